@@ -1,0 +1,1 @@
+"""Lenia itself: rules, patterns, file formats, engines and pictures."""

@@ -1,0 +1,1 @@
+"""What can be measured of a pattern: statistics, class, behaviour and form."""

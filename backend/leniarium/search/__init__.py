@@ -1,0 +1,1 @@
+"""AML and its parts. A search is `ask` and `tell`, and knows nothing of who evaluates."""
