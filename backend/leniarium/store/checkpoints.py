@@ -1,0 +1,48 @@
+"""Checkpoints, in parts with a transaction each, so that a label never waits behind a whole one.
+
+Parts count for nothing until a slice's commit points the run at their token.
+"""
+
+from sqlalchemy import delete, insert, select
+from sqlalchemy.orm import Session
+
+from leniarium.store.database import Database
+from leniarium.store.models import CheckpointPart, Run
+
+PART_BYTES = 2 << 20
+
+
+def stage_checkpoint(database: Database, run_id: int, token: int, blob: bytes) -> None:
+    for position, start in enumerate(range(0, len(blob), PART_BYTES)):
+        part = {
+            "run_id": run_id,
+            "token": token,
+            "position": position,
+            "data": blob[start : start + PART_BYTES],
+        }
+        with database.write() as session:
+            session.connection().execute(insert(CheckpointPart), part)
+
+
+def load_checkpoint(session: Session, run_id: int) -> bytes | None:
+    parts = (
+        select(CheckpointPart.data)
+        .join(Run, (Run.id == CheckpointPart.run_id) & (Run.checkpoint == CheckpointPart.token))
+        .where(Run.id == run_id)
+        .order_by(CheckpointPart.position)
+    )
+    return b"".join(session.scalars(parts)) or None
+
+
+def drop_stale_checkpoints(database: Database, run_id: int) -> None:
+    """All but the run's own, and the one that its worker may be writing."""
+    with database.read() as session:
+        stale = session.execute(
+            select(CheckpointPart.token, CheckpointPart.position)
+            .join(Run)
+            .where(Run.id == run_id, CheckpointPart.token < Run.token)
+            .where(CheckpointPart.token.is_distinct_from(Run.checkpoint))
+        ).all()
+    for token, position in stale:
+        with database.write() as session:
+            session.execute(delete(CheckpointPart).filter_by(run_id=run_id, token=token, position=position))

@@ -1,0 +1,154 @@
+"""Starting, stopping and extending runs. After a commit that leaves one queued, call `Broker.wake`."""
+
+import secrets
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import func, insert, select
+from sqlalchemy.orm import Session
+
+from leniarium.errors import InputError
+from leniarium.limits import MAX_ACTIVE_RUNS, MAX_FOUNDERS, MAX_RUN_NAME, MAX_SEED
+from leniarium.store.clock import Now
+from leniarium.store.database import in_groups
+from leniarium.store.events import add_event
+from leniarium.store.models import ACTIVE, Founder, Run, Status, StoredIndividual
+
+if TYPE_CHECKING:
+    from leniarium.search.settings import Settings
+
+MAX_ID = 2**63 - 1
+
+
+class NotFoundError(InputError):
+    """There is no such run or individual."""
+
+
+class ConflictError(InputError):
+    """The request does not suit the run's present state."""
+
+
+def get_run(session: Session, run_id: int, *, lock: bool = False) -> Run:
+    # FOR NO KEY UPDATE, which lets others insert rows that refer to the run.
+    locking = {"key_share": True} if lock else None
+    run = session.get(Run, run_id, with_for_update=locking) if 0 < run_id <= MAX_ID else None
+    if run is None:
+        raise NotFoundError(f"there is no run {run_id}")
+    return run
+
+
+def create_run(
+    session: Session,
+    settings: "Settings",
+    *,
+    preset: str,
+    seed: int | None = None,
+    name: str = "",
+    founders: Sequence[int] = (),
+) -> Run:
+    """A queued run. `founders` are the ids of individuals to breed from."""
+    if seed is not None and not 0 <= seed <= MAX_SEED:
+        raise InputError(f"a seed must be from 0 to {MAX_SEED}, got {seed}")
+    if len(name) > MAX_RUN_NAME or "\0" in name:
+        raise InputError(f"a run's name is at most {MAX_RUN_NAME} characters, none of them NUL")
+    founders = list(dict.fromkeys(founders))
+    _check_founders(session, founders)
+    _check_room(session)
+    run = Run(
+        name=name,
+        preset=preset,
+        seed=secrets.randbits(31) if seed is None else seed,
+        settings=settings.model_dump(mode="json"),
+    )
+    session.add(run)
+    session.flush()
+    if founders:
+        rows = [{"run_id": run.id, "position": i, "individual_id": one} for i, one in enumerate(founders)]
+        session.execute(insert(Founder), rows)
+    return set_status(session, run, "queued")
+
+
+def pause_run(session: Session, run_id: int) -> Run:
+    return _move(session, run_id, "paused", "pause", allowed=ACTIVE)
+
+
+def cancel_run(session: Session, run_id: int) -> Run:
+    return _move(session, run_id, "cancelled", "cancel", allowed=(*ACTIVE, "paused", "failed"))
+
+
+def resume_run(session: Session, run_id: int) -> Run:
+    run = get_run(session, run_id, lock=True)
+    if run.status in ACTIVE:
+        return run
+    _check_room(session)
+    return _move(session, run_id, "queued", "resume", allowed=("paused", "failed"))
+
+
+def extend_run(
+    session: Session, run_id: int, *, generations: int | None = None, minutes: float | None = None
+) -> Run:
+    """Give it that many more generations or minutes. One that had ended is queued again."""
+    from leniarium.search.settings import Settings
+
+    if generations is None and minutes is None:
+        raise InputError("say how many more generations or minutes the run should have")
+    if any(more is not None and not more > 0 for more in (generations, minutes)):
+        raise InputError("a run can be extended only by more than 0 generations or minutes")
+    run = get_run(session, run_id, lock=True)
+    ended = run.status in ("finished", "cancelled")
+    limits: dict[str, Any] = {}
+    for name, more, used in (
+        ("generations", generations, run.generation),
+        ("minutes", minutes, run.seconds / 60),
+    ):
+        limit = run.settings.get(name)
+        if more is not None:
+            limits[name] = more + (used if ended or limit is None else limit)
+        elif ended:
+            limits[name] = None  # or it could stop the run again at once
+    try:
+        run.settings = Settings.model_validate(run.settings | limits).model_dump(mode="json")
+    except ValueError as error:
+        raise InputError(f"the run cannot be extended that far: {error}") from None
+    if ended:
+        _check_room(session)
+    return set_status(session, run, "queued" if ended or run.status == "running" else run.status, run.error)
+
+
+def set_status(session: Session, run: Run, status: Status, error: str | None = None) -> Run:
+    """Also takes the locked run from its worker, so that it stands still from this moment."""
+    run.status, run.error = status, error
+    run.token += 1
+    run.worker_id = run.leased_until = None
+    run.attempts = 0
+    run.woken_at = session.execute(select(Now())).scalar_one()
+    add_event(session, run, "status")
+    session.flush()
+    return run
+
+
+def _move(session: Session, run_id: int, status: Status, verb: str, allowed: Sequence[Status]) -> Run:
+    run = get_run(session, run_id, lock=True)
+    if run.status == status:
+        return run
+    if run.status not in allowed:
+        advice = "; extend it instead" if verb == "resume" else ""
+        raise ConflictError(f"cannot {verb} run {run_id}, which is {run.status}{advice}")
+    return set_status(session, run, status)
+
+
+def _check_room(session: Session) -> None:
+    active = session.execute(select(func.count()).where(Run.status.in_(ACTIVE))).scalar_one()
+    if active >= MAX_ACTIVE_RUNS:
+        raise ConflictError(f"{active} runs are queued or running, which is the limit; pause or cancel some")
+
+
+def _check_founders(session: Session, ids: Sequence[int]) -> None:
+    if len(ids) > MAX_FOUNDERS:
+        raise InputError(f"a run can have at most {MAX_FOUNDERS} founders, got {len(ids)}")
+    found: set[int] = set()
+    for group in in_groups([one for one in ids if 0 < one <= MAX_ID]):
+        wanted = select(StoredIndividual.id).where(StoredIndividual.id.in_(group))
+        found.update(session.scalars(wanted.with_for_update(read=True, key_share=True)))
+    if missing := [one for one in ids if one not in found]:
+        raise NotFoundError(f"there is no individual {missing[0]} to breed from")
