@@ -42,14 +42,19 @@ def to_cells(grid: Grid) -> Cells:
     return grid / np.float32(255)
 
 
-def place(cells: Cells, size: int) -> Cells:
-    """A (channels, size, size) world with the cells in its middle."""
-    channels, height, width = cells.shape
+def check_fit(cells: Cells, size: int) -> None:
+    _, height, width = cells.shape
     if max(height, width) > size:
         raise InputError(
             f"a pattern of {height} × {width} cells does not fit a world of size {size}; "
             f"use a size of {max(height, width)} or more"
         )
+
+
+def place(cells: Cells, size: int) -> Cells:
+    """A (channels, size, size) world with the cells in its middle."""
+    check_fit(cells, size)
+    channels, height, width = cells.shape
     world = np.zeros((channels, size, size), np.float32)
     top, left = (size - height) // 2, (size - width) // 2
     world[:, top : top + height, left : left + width] = cells
