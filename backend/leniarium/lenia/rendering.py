@@ -16,7 +16,7 @@ BACKGROUND = (8, 10, 24)
 # Lightness rises at an even pace along these, so a brighter cell is always a fuller one.
 _RAMP = (
     BACKGROUND,
-    (29, 35, 82),
+    (27, 33, 79),
     (38, 63, 134),
     (28, 99, 162),
     (16, 136, 170),
@@ -25,7 +25,7 @@ _RAMP = (
     (202, 224, 134),
     (255, 246, 204),
 )
-_PALETTE = (
+PALETTE = (
     np.column_stack(
         [
             np.interp(np.linspace(0, 1, 256), np.linspace(0, 1, len(_RAMP)), band)
@@ -36,23 +36,23 @@ _PALETTE = (
     .astype(np.uint8)
 )
 
-# Several channels shine like coloured lamps. The first three stay apart for colour-blind eyes.
-_LAMPS = np.array(
+# Several channels shine like coloured lamps. Every overlap of the first three has its own hue.
+LAMPS = np.array(
     [
-        (255, 130, 30),
-        (20, 200, 235),
-        (175, 70, 240),
+        (245, 115, 30),
+        (20, 200, 175),
+        (125, 80, 250),
         (120, 230, 80),
         (245, 60, 110),
         (245, 225, 70),
-        (70, 100, 255),
+        (60, 160, 255),
     ],
     np.float32,
 )
 
 
 def colourise(cells: Cells) -> NDArray[np.uint8]:
-    """(height, width, 3) colours of (channels, height, width) cells. Pass `cells[c : c + 1]` for one channel."""
+    """(height, width, 3) colours. Pass `cells[c : c + 1]` to see one channel of several."""
     return np.asarray(_picture(cells, None).convert("RGB"))
 
 
@@ -74,7 +74,8 @@ def render_animation(
         raise InputError("an animation needs at least one frame")
     first, *rest = (_picture(frame, pixels) for frame in frames)
     buffer = io.BytesIO()
-    options = {"quality": 80, "method": 0, "kmax": 1} if format == "webp" else {"optimize": False}
+    # With key frames, libwebp encodes each frame twice to see which kind is smaller.
+    options = {"quality": 85, "method": 0, "kmax": 0} if format == "webp" else {"optimize": False}
     first.save(
         buffer, format, save_all=True, append_images=rest, duration=round(1000 / fps), loop=0, **options
     )
@@ -101,7 +102,7 @@ def _picture(cells: Cells, pixels: int | None) -> Image.Image:
         planes = [plane.resize((pixels, pixels), Image.Resampling.BICUBIC) for plane in planes]
     if len(planes) > 1:
         return _shine(planes)
-    planes[0].putpalette(_PALETTE.tobytes())
+    planes[0].putpalette(PALETTE.tobytes())
     return planes[0]
 
 
@@ -110,7 +111,7 @@ def _shine(planes: list[Image.Image]) -> Image.Image:
     picture = Image.new("RGB", planes[0].size, BACKGROUND)
     for index, plane in enumerate(planes):
         plane.putpalette(
-            np.outer(np.linspace(0, 1, 256), _LAMPS[index % len(_LAMPS)]).astype(np.uint8).tobytes()
+            np.outer(np.linspace(0, 1, 256), LAMPS[index % len(LAMPS)]).astype(np.uint8).tobytes()
         )
         picture = ImageChops.screen(picture, plane.convert("RGB"))
     return picture

@@ -2,7 +2,7 @@
 
 from leniarium.lenia.formats.params import parse_rule
 from leniarium.lenia.formats.reading import ORBIUM, MissingRuleError, parse_patterns, read_patterns
-from leniarium.lenia.formats.writing import format_clipboard, format_patterns, write_patterns
+from leniarium.lenia.formats.writing import format_clipboard, format_patterns, stream_patterns, write_patterns
 
 __all__ = [
     "ORBIUM",
@@ -12,5 +12,6 @@ __all__ = [
     "parse_patterns",
     "parse_rule",
     "read_patterns",
+    "stream_patterns",
     "write_patterns",
 ]

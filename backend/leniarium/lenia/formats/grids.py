@@ -88,8 +88,8 @@ def _read_row(line: str, number: int, delimiter: str | None) -> NDArray[np.float
 def _checked(array: NDArray[Any]) -> Cells:
     inside = (array >= 0) & (array <= 1)
     if not inside.all():
-        channel, row, column = np.unravel_index(inside.argmin(), array.shape)
+        place = np.unravel_index(inside.argmin(), array.shape)
         raise InputError(
-            f"cells must lie in [0, 1], got {array[channel, row, column]} at row {row + 1}, column {column + 1}"
+            f"cells must lie in [0, 1], got {array[place]} at row {place[1] + 1}, column {place[2] + 1}"
         )
     return array.astype(np.float32)

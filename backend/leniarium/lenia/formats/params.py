@@ -41,7 +41,7 @@ def parse_rule(text: str) -> Rule:
 
 def read_params(params: object, channels: int = 1) -> Rule:
     """`channels` places the kernels that have no `c`. R, T and `gn` come from the first kernel."""
-    listed = params if isinstance(params, list) else [params]
+    listed: list[Any] = params if isinstance(params, list) else [params]
     if not 1 <= len(listed) <= MAX_KERNELS:
         raise InputError(f"params has {len(listed)} kernels, and must have 1 to {MAX_KERNELS}")
     links = _usual_links(len(listed), channels)

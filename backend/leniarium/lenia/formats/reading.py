@@ -49,7 +49,7 @@ def parse_patterns(
 ) -> list[Pattern]:
     """The patterns of a file's content or of pasted text. One bad entry refuses them all, by name and place.
 
-    A bare CSV or .npy grid needs `rule`. `max_cells` bounds what the patterns may expand to, at 4 bytes a cell.
+    A bare CSV or .npy grid needs `rule`. `max_cells` bounds the expansion, at 4 bytes a cell.
     """
     _check_size(len(data))
     allowance = Allowance(len(data), max_cells)
@@ -89,7 +89,7 @@ def _decode(data: bytes) -> str:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         raise InputError(
-            f"it is neither UTF-8 text (see byte {error.start:,}) nor a .npy array. If it is text, save it as UTF-8"
+            f"it is neither UTF-8 text (see byte {error.start:,}) nor a .npy array; save text as UTF-8"
         ) from None
 
 

@@ -59,7 +59,7 @@ class Runs:
     values: NDArray[np.int16]
     counts: NDArray[np.int32]
     ends: NDArray[np.intp]  # the runs that end rows
-    widths: NDArray[np.int64]  # of the rows that those end
+    widths: NDArray[np.integer]  # of the rows that those end
     height: int
     width: int
 
@@ -77,7 +77,7 @@ def measure(text: str) -> Runs:
         raise InputError(f"the cells are longer than the limit of {MAX_WORLD} on a side allows")
     text = text.encode("ascii", "replace").translate(None, b" \t\r\n").decode()
     body = text.rstrip("!")
-    # A row's end before the text gives the first character a predecessor, and one after it closes the last row.
+    # One `$` gives the first character a predecessor, and the other closes the last row.
     codes = np.frombuffer(f"${body}$".encode(), np.uint8)
     meanings = _MEANINGS.take(codes[:-1].astype(np.uint16) << 8 | codes[1:])
     if meanings.min() == _WRONG or body[-1:].isdigit():

@@ -5,6 +5,7 @@ import re
 from reprlib import repr as short
 
 import numpy as np
+from numpy.typing import NDArray
 
 from leniarium.errors import InputError
 from leniarium.lenia.formats.allowance import Allowance, check_sides
@@ -25,30 +26,36 @@ _GROWTHS = {"quad4": 1, "gaus": 2, "stpz": 3}
 
 # A cell is in hundredths: `0`, `1` when it is full, and otherwise the character 191 + v.
 _HUNDREDTHS = {"0": 0, "1": 100} | {chr(191 + value): value for value in range(1, 101)}
-_STRETCH = re.compile(r"(?:([01À-ģ]{0,2})\.)?([01À-ģ]*)")
+_STRETCH = re.compile(r"(?:([0-9]{1,4}|[À-ģ][01À-ģ]?|)\.)?([01À-ģ]*)")
 _TO_BYTES = str.maketrans(_HUNDREDTHS)
+
+_Row = NDArray[np.uint8] | NDArray[np.float64]  # in hundredths
 
 
 def read_web_lines(text: str, allowance: Allowance) -> list[Pattern]:
-    patterns = []
+    found = []
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
         try:
             if line.strip():
-                patterns.append(_read_line(line.translate(_SPACES), allowance))
+                found.append(_read_line(line.translate(_SPACES), allowance))
         except InputError as error:
             raise InputError(
                 f"line {number} ({line.partition(';cells')[0].strip()[:60]!r}): {error}"
             ) from None
-    return patterns
+    # Rows are padded only once the whole file has passed, so a refused file costs little memory.
+    return [Pattern(rule, _assemble(rows, scale)) for rule, rows, scale in found]
 
 
-def _read_line(line: str, allowance: Allowance) -> Pattern:
+def _read_line(line: str, allowance: Allowance) -> tuple[Rule, list[_Row], int]:
     parts = _LINE.fullmatch(line)
     if not parts:
         raise InputError("expected a line such as R=13;k=quad4(1/2,1);d=gaus(0.15,0.015)*0.1;cells=(zip)…")
     rule = _read_rule(parts)
-    cells = _read_cells(parts["cells"], parts["packing"], allowance)
-    return Pattern(rule, cells)
+    scale = 2 if parts["packing"] == "(zip2)" else 1
+    check_sides(parts["cells"].count("/") + 1, 1)
+    rows = list(map(_unzip_row if parts["packing"] else _plain_row, parts["cells"].split("/")))
+    allowance.spend(1, len(rows) * scale, max(1, *map(len, rows)) * scale)
+    return rule, rows, scale
 
 
 def _read_rule(parts: re.Match[str]) -> Rule:
@@ -73,21 +80,14 @@ def _read_rule(parts: re.Match[str]) -> Rule:
     )
 
 
-def _read_cells(text: str, packing: str | None, allowance: Allowance) -> Cells:
-    scale = 2 if packing == "(zip2)" else 1
-    height = text.count("/") + 1
-    check_sides(height, 1)
-    read_row = _unzip_row if packing else _plain_row
-    rows = [read_row(row) for row in text.split("/")]
-    width = max(1, *map(len, rows))
-    allowance.spend(1, height * scale, width * scale)
-    cells = np.zeros((1, height, width), np.float32)
+def _assemble(rows: list[_Row], scale: int) -> Cells:
+    cells = np.zeros((1, len(rows), max(1, *map(len, rows))), np.float32)
     for cell_row, row in zip(cells[0], rows, strict=True):
-        cell_row[: len(row)] = row
+        cell_row[: len(row)] = row / 100
     return cells.repeat(scale, 1).repeat(scale, 2)
 
 
-def _unzip_row(text: str) -> Cells:
+def _unzip_row(text: str) -> _Row:
     row = b""
     for stretch in text.split("-", MAX_WORLD):
         parts = _STRETCH.fullmatch(stretch)
@@ -95,19 +95,21 @@ def _unzip_row(text: str) -> Cells:
             raise InputError(f"the cells are not in the web version's format, at {short(stretch)}")
         row += bytes(_zeros(parts[1])) + parts[2].translate(_TO_BYTES).encode("ascii")
         check_sides(1, len(row))
-    return np.frombuffer(row, np.uint8) / np.float32(100)
+    return np.frombuffer(row, np.uint8)
 
 
 def _zeros(count: str | None) -> int:
-    """The zeros that open a stretch. Their count is written as cells are, in base 100, and 1 is left out."""
+    """The zeros that open a stretch. The count is in decimal, or in base 100 as cells are; 1 is left out."""
     if not count:
         return 0 if count is None else 1
+    if count.isdigit():
+        return int(count)
     return sum(_HUNDREDTHS[figure] * 100**power for power, figure in enumerate(reversed(count)))
 
 
-def _plain_row(text: str) -> Cells:
+def _plain_row(text: str) -> _Row:
     check_sides(1, text.count(",") + 1)
     values = [to_number("a cell", field or 0) for field in text.split(",")]
     if not all(0 <= value <= 1 for value in values):
         raise InputError(f"cells must lie in [0, 1], got {short(text)}")
-    return np.array(values, np.float32)
+    return np.array([100 * value for value in values])

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ def write_patterns(
     path: str | os.PathLike[str], patterns: Iterable[Pattern], provenance: Mapping[str, Any] | None = None
 ) -> None:
     """Write `format_patterns` to a file. If that fails, a file that was there stays as it was."""
-    replace_file(Path(path), format_patterns(patterns, provenance).encode())
+    replace_file(Path(path), map(str.encode, stream_patterns(patterns, provenance)))
 
 
 def format_patterns(patterns: Iterable[Pattern], provenance: Mapping[str, Any] | None = None) -> str:
@@ -27,11 +27,24 @@ def format_patterns(patterns: Iterable[Pattern], provenance: Mapping[str, Any] |
     The provenance is an extra key of the first entry, which other readers pass over.
     With no patterns, it goes on a heading.
     """
+    return "".join(stream_patterns(patterns, provenance))
+
+
+def stream_patterns(
+    patterns: Iterable[Pattern], provenance: Mapping[str, Any] | None = None
+) -> Iterator[str]:
+    """The text of `format_patterns` an entry at a time, for exports too large to hold."""
     extra = {"provenance": dict(provenance)} if provenance else {}
-    lines = [_format_entry(pattern, {} if index else extra) for index, pattern in enumerate(patterns)]
-    if extra and not lines:
-        lines = [_ENCODER.encode({"code": ">1", "name": "No patterns", "cname": ""} | extra)]
-    return "[" + ",\n".join(lines) + "]\n"
+    remaining = iter(patterns)
+    if (first := next(remaining, None)) is not None:
+        yield "[" + _format_entry(first, extra)
+    else:
+        yield "[" + (
+            _ENCODER.encode({"code": ">1", "name": "No patterns", "cname": ""} | extra) if extra else ""
+        )
+    for pattern in remaining:
+        yield ",\n" + _format_entry(pattern, {})
+    yield "]\n"
 
 
 def format_clipboard(pattern: Pattern) -> str:
