@@ -1,0 +1,122 @@
+import { useQuery } from "@tanstack/react-query";
+import { range } from "d3-array";
+import { FastForward } from "lucide-react";
+import { useState } from "react";
+import { bodyOf, FIXED, http, ofIndividual } from "../api/client";
+import type { Individual } from "../api/types";
+import { Segments } from "../parts/Fields";
+import { Fault } from "../parts/States";
+import { useUrlState } from "../parts/useUrlState";
+import { figure } from "../wording";
+import { develop } from "./film";
+import { channelsOf } from "./RulePanel";
+import { PlayButton, Screen, usePlayback } from "./Screen";
+
+const STRETCH = 60; // frames in one request
+const LEAST_STEPS = 200;
+
+interface Shot {
+  view: "follow" | "world";
+  every: number;
+}
+
+function useStretch(id: number, shot: Shot, stretch: number) {
+  const query = { ...shot, start: stretch * STRETCH * shot.every, count: STRETCH };
+  return useQuery({
+    ...FIXED,
+    queryKey: ["frames", id, query],
+    queryFn: async ({ signal }) =>
+      develop(
+        await bodyOf(
+          http.GET("/api/individuals/{individual_id}/frames", { ...ofIndividual(id, query), signal }),
+        ),
+      ),
+    structuralSharing: false,
+    gcTime: 30_000,
+  });
+}
+
+/** Plays an individual's life from its start grid. Only the stretches near the playhead are held. */
+export function Player({ individual: { id, rule, steps } }: { individual: Individual }) {
+  const [view, setView] = useUrlState<Shot["view"]>("view", "follow");
+  const [pace, setPace] = useState("1");
+  const [channel, setChannel] = useState("all");
+  const lifetime = Math.max(steps, LEAST_STEPS);
+  const [end, setEnd] = useState(lifetime);
+  const [step, setStep] = useState(0);
+
+  // A rule with a fine time step would hardly seem to move at one step a frame.
+  const every = Number(pace) * Math.min(250, Math.max(1, Math.round(rule.T / 15)));
+  const frame = Math.floor(step / every);
+  const stretch = Math.floor(frame / STRETCH);
+  const { data: film, error } = useStretch(id, { view, every }, stretch);
+  useStretch(id, { view, every }, (stretch + 1) * STRETCH * every > end ? 0 : stretch + 1);
+  const playback = usePlayback(() => film && setStep(step + every > end ? 0 : step + every));
+
+  const channels = channelsOf(rule);
+  const mass = film?.mass[frame % STRETCH];
+  return (
+    <div className="stack tight player" role="group" aria-label="Player">
+      <Screen
+        label="Its life, from its start"
+        film={film}
+        frame={frame % STRETCH}
+        channel={channel === "all" ? undefined : Number(channel) - 1}
+      />
+      <p className="readout">
+        <span>
+          Step {figure(step)} of {figure(end)}
+          {step > steps && " · past its evaluation"}
+        </span>
+        <span>{film ? `${film.span} cells across · mass ${figure(mass)}` : error ? "" : "Simulating…"}</span>
+      </p>
+      <Fault error={error} />
+      <div className="transport">
+        <PlayButton {...playback} />
+        <input
+          type="range"
+          aria-label="Step"
+          max={end}
+          step={every}
+          value={step}
+          onChange={({ target }) => {
+            playback.setPlaying(false);
+            setStep(target.valueAsNumber);
+          }}
+        />
+        <button
+          onClick={() => {
+            setStep(end);
+            setEnd(end + lifetime);
+            playback.setPlaying(true);
+          }}
+        >
+          <FastForward />
+          Run on
+        </button>
+      </div>
+      <div className="row apart">
+        <Segments
+          label="View"
+          options={{ follow: "Follow it", world: "Whole world" }}
+          value={view}
+          onChange={setView}
+        />
+        {channels > 1 && (
+          <Segments
+            label="Channel"
+            options={["all", ...range(1, channels + 1).map(String)]}
+            value={channel}
+            onChange={setChannel}
+          />
+        )}
+        <Segments
+          label="Pace"
+          options={{ 1: "1×", 2: "2×", 4: "4×" } as Record<string, string>}
+          value={pace}
+          onChange={setPace}
+        />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,25 @@
+/** A gallery's sorting and filters. The page's URL holds them under the API's own names. */
+
+import type { Listing } from "../api/types";
+
+export const MEASURES = {
+  id: "Order found",
+  generation: "Generation",
+  fitness: "Fitness",
+  speed: "Speed",
+  period: "Period",
+  symmetry: "Symmetry",
+  radius: "Radius",
+  mass: "Mass",
+  volume: "Volume",
+  density: "Density",
+  asymmetry: "Asymmetry",
+} satisfies Record<NonNullable<Listing["sort"]>, string>;
+
+export const FILTERS = ["label", "class", "behaviour", "starred", "disagreeing", "form", "cell", "range"];
+
+/** The server checks the values, and its refusal of a mistyped URL is shown like any other. */
+export function listingOf(parameters: URLSearchParams): Listing {
+  const names = [...FILTERS, "sort", "order", "fold"].filter((name) => parameters.has(name));
+  return Object.fromEntries(names.map((name) => [name, parameters.getAll(name)]));
+}
