@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from leniarium import __version__
+from leniarium.cli import export, import_, run, runs, serve, simulate, worker
 from leniarium.errors import InputError
 
 
@@ -37,3 +38,12 @@ def leniarium(
     ] = False,
 ) -> None:
     """Discover life in Lenia, the continuous cellular automaton."""
+
+
+app.command()(serve.serve)
+app.command()(worker.worker)
+app.command()(run.run)
+app.command()(runs.runs)
+app.command()(export.export)
+app.command("import")(import_.import_)
+app.command()(simulate.simulate)

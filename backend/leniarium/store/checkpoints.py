@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from leniarium.store.database import Database
 from leniarium.store.models import CheckpointPart, Run
 
-PART_BYTES = 2 << 20
+PART_BYTES = 1 << 20
 
 
 def stage_checkpoint(database: Database, run_id: int, token: int, blob: bytes) -> None:
@@ -20,7 +20,7 @@ def stage_checkpoint(database: Database, run_id: int, token: int, blob: bytes) -
             "position": position,
             "data": blob[start : start + PART_BYTES],
         }
-        with database.write() as session:
+        with database.write(durable=False) as session:
             session.connection().execute(insert(CheckpointPart), part)
 
 
@@ -44,5 +44,5 @@ def drop_stale_checkpoints(database: Database, run_id: int) -> None:
             .where(CheckpointPart.token.is_distinct_from(Run.checkpoint))
         ).all()
     for token, position in stale:
-        with database.write() as session:
+        with database.write(durable=False) as session:
             session.execute(delete(CheckpointPart).filter_by(run_id=run_id, token=token, position=position))

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 from sqlalchemy.orm import Session, sessionmaker
 
 from leniarium.config import Config
@@ -31,6 +32,9 @@ class Database:
         self.engine = _sqlite(url) if self.file else _postgresql(url, config.lease_seconds)
         self._readers = sessionmaker(self.engine, expire_on_commit=False)
         self._writers = sessionmaker(self.engine.execution_options(writes=True), expire_on_commit=False)
+        self._hasty_writers = sessionmaker(
+            self.engine.execution_options(writes=True, durable=False), expire_on_commit=False
+        )
 
     @contextmanager
     def read(self) -> Iterator[Session]:
@@ -47,9 +51,12 @@ class Database:
             yield session
 
     @contextmanager
-    def write(self) -> Iterator[Session]:
-        """One transaction, committed on the way out. Keep it short: SQLite has one writer at a time."""
-        with self._writers.begin() as session:
+    def write(self, *, durable: bool = True) -> Iterator[Session]:
+        """One transaction, committed on the way out. Keep it short: SQLite has one writer at a time.
+
+        One that is not durable does not wait for the disk. It is safe once a later, durable one is.
+        """
+        with (self._writers if durable else self._hasty_writers).begin() as session:
             yield session
 
     def close(self) -> None:
@@ -99,18 +106,42 @@ def _sqlite(url: URL) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: Any) -> None:
         connection.execute("PRAGMA foreign_keys = ON")
-        connection.execute("PRAGMA synchronous = FULL")  # an acknowledged label survives a power cut
         connection.execute("PRAGMA secure_delete = OFF")  # or each old checkpoint is overwritten with zeros
         connection.execute(f"PRAGMA journal_size_limit = {64 << 20}")
         connection.execute("PRAGMA cache_size = -16000")  # KiB
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
-        # A reader that turns writer fails at once if another has written since, so writers lock first.
-        writes = connection.get_execution_options().get("writes")
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+        options = connection.get_execution_options()
+        if options.get("writes"):
+            _begin_writing(connection, durable=options.get("durable", True))
+        else:
+            connection.exec_driver_sql("BEGIN")
 
     return engine
+
+
+def _begin_writing(connection: Connection, durable: bool) -> None:
+    """Take SQLite's lock at once, since a reader that turns writer fails if another has written since."""
+    connection.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+    # SQLite's own wait backs off to 100 ms between tries, and would miss the gaps between a worker's writes.
+    connection.exec_driver_sql("PRAGMA busy_timeout = 2")
+    deadline = time.monotonic() + BUSY_SECONDS
+    try:
+        while True:
+            try:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                return
+            except OperationalError as error:
+                if sqlite_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+    finally:
+        connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * BUSY_SECONDS}")
+
+
+def sqlite_code(error: DBAPIError) -> int:
+    """SQLite's primary result code, or 0 for another database."""
+    return int(getattr(error.orig, "sqlite_errorcode", 0)) & 0xFF
 
 
 def _postgresql(url: URL, lease_seconds: float) -> Engine:
@@ -124,9 +155,12 @@ def _postgresql(url: URL, lease_seconds: float) -> Engine:
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
-        # A process frozen in the middle of a write would otherwise hold its row locks for ever.
-        if connection.get_execution_options().get("writes"):
-            patience = int(1000 * lease_seconds)
-            connection.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = {patience}")
+        options = connection.get_execution_options()
+        if options.get("writes"):
+            # A process frozen in the middle of a write would otherwise hold its row locks for ever.
+            statement = f"SET LOCAL idle_in_transaction_session_timeout = {int(1000 * max(lease_seconds, 5))}"
+            if not options.get("durable", True):
+                statement += "; SET LOCAL synchronous_commit = off"
+            connection.exec_driver_sql(statement)
 
     return engine

@@ -104,3 +104,8 @@ def load_elites(session: Session, run_id: int) -> dict[int, Individual]:
 def founder_ids(session: Session, run_id: int) -> list[int]:
     ids = select(Founder.individual_id).where(Founder.run_id == run_id).order_by(Founder.position)
     return list(session.scalars(ids))
+
+
+def starred_keys(session: Session, run_id: int) -> list[int]:
+    starred = select(StoredIndividual.key).filter_by(run_id=run_id, starred=True)
+    return sorted(session.scalars(starred))

@@ -37,6 +37,17 @@ def get_run(session: Session, run_id: int, *, lock: bool = False) -> Run:
     return run
 
 
+def all_runs(session: Session) -> Sequence[Run]:
+    return session.scalars(select(Run).order_by(Run.id)).all()
+
+
+def check_request(seed: int | None, name: str) -> None:
+    if seed is not None and not 0 <= seed <= MAX_SEED:
+        raise InputError(f"a seed must be from 0 to {MAX_SEED}, got {seed}")
+    if len(name) > MAX_RUN_NAME or "\0" in name:
+        raise InputError(f"a run's name is at most {MAX_RUN_NAME} characters, none of them NUL")
+
+
 def create_run(
     session: Session,
     settings: "Settings",
@@ -47,10 +58,7 @@ def create_run(
     founders: Sequence[int] = (),
 ) -> Run:
     """A queued run. `founders` are the ids of individuals to breed from."""
-    if seed is not None and not 0 <= seed <= MAX_SEED:
-        raise InputError(f"a seed must be from 0 to {MAX_SEED}, got {seed}")
-    if len(name) > MAX_RUN_NAME or "\0" in name:
-        raise InputError(f"a run's name is at most {MAX_RUN_NAME} characters, none of them NUL")
+    check_request(seed, name)
     founders = list(dict.fromkeys(founders))
     _check_founders(session, founders)
     _check_room(session)
@@ -95,6 +103,8 @@ def extend_run(
     if any(more is not None and not more > 0 for more in (generations, minutes)):
         raise InputError("a run can be extended only by more than 0 generations or minutes")
     run = get_run(session, run_id, lock=True)
+    if run.seq and run.checkpoint is None:
+        raise ConflictError(f"run {run_id} is partly deleted or partly imported, and can only be deleted")
     ended = run.status in ("finished", "cancelled")
     limits: dict[str, Any] = {}
     for name, more, used in (
@@ -119,7 +129,7 @@ def set_status(session: Session, run: Run, status: Status, error: str | None = N
     """Also takes the locked run from its worker, so that it stands still from this moment."""
     run.status, run.error = status, error
     run.token += 1
-    run.worker_id = run.leased_until = None
+    run.worker_id = run.leased_until = run.fault = None
     run.attempts = 0
     run.woken_at = session.execute(select(Now())).scalar_one()
     add_event(session, run, "status")

@@ -9,6 +9,7 @@ from leniarium.store.clock import Now
 
 Status = Literal["queued", "running", "paused", "finished", "failed", "cancelled"]
 Label = Literal["animal", "non-animal", "dead", "unsure"]
+WorkerState = Literal["starting", "idle", "advancing", "assisting"]
 ACTIVE: tuple[Status, ...] = ("queued", "running")
 
 # Without this, SQLite gives a deleted row's id to the next, and a cached picture would be another animal's.
@@ -30,8 +31,8 @@ class Base(DeclarativeBase):
         bytes: LargeBinary(),
         Status: Text(),
         Label: Text(),
+        WorkerState: Text(),
         dict[str, Any]: JSON(none_as_null=True),
-        list[int]: JSON(),
         list[float]: JSON(),
     }
 
@@ -51,7 +52,7 @@ class Run(Base):
     settings: Mapped[dict[str, Any]]
     status: Mapped[Status] = mapped_column(default="queued", index=True)
     error: Mapped[str | None]
-    """Why it failed, or why its last attempt did."""
+    """Why it failed."""
     created_at: Mapped[float] = mapped_column(default=Now())
     advanced_at: Mapped[float | None]
     """When its last slice was committed."""
@@ -76,6 +77,8 @@ class Run(Base):
     leased_until: Mapped[float | None]
     attempts: Mapped[int] = mapped_column(default=0)
     """Claims of the present slice that neither committed nor let go."""
+    fault: Mapped[str | None]
+    """What ended the last of them."""
     woken_at: Mapped[float] = mapped_column(default=Now())
 
 
@@ -106,7 +109,7 @@ class StoredIndividual(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     run_id: Mapped[int | None] = mapped_column(ForeignKey("runs.id"))
-    """None for an import, an edit, and an ancestor that outlived its run."""
+    """None for an import, an edit, and one that outlived its run."""
     key: Mapped[int]
     generation: Mapped[int]
     origin: Mapped[str]
@@ -120,6 +123,9 @@ class StoredIndividual(Base):
     starred: Mapped[bool] = mapped_column(default=False)
     name: Mapped[str] = mapped_column(default="")
     note: Mapped[str] = mapped_column(default="")
+    code: Mapped[str] = mapped_column(default="")
+    in_library: Mapped[bool] = mapped_column(default=False, index=True)
+    """Whether a person keeps it, whatever becomes of its run."""
 
     suggestion: Mapped[Label | None]
     """A model's guess at the label."""
@@ -228,18 +234,29 @@ class CheckpointPart(Base):
     data: Mapped[bytes]
 
 
-class Chunk(Base):
-    """Some of a generation's evaluations, for any worker to take."""
+class Offer(Base):
+    """A generation whose evaluations any worker with that kind of device may share."""
 
-    __tablename__ = "chunks"
+    __tablename__ = "offers"
     __table_args__ = _IDS_NEVER_RETURN
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    run_id: Mapped[int] = mapped_column(ForeignKey("runs.id", ondelete="CASCADE"), index=True)
+    run_id: Mapped[int] = mapped_column(ForeignKey("runs.id", ondelete="CASCADE"))
     token: Mapped[int]
     device: Mapped[str]
-    leased_until: Mapped[float | None]
     batch: Mapped[bytes]
+
+
+class Chunk(Base):
+    """The candidates of an offer from `start` to `stop`."""
+
+    __tablename__ = "chunks"
+
+    offer_id: Mapped[int] = mapped_column(ForeignKey("offers.id", ondelete="CASCADE"), primary_key=True)
+    start: Mapped[int] = mapped_column(primary_key=True)
+    stop: Mapped[int]
+    worker_id: Mapped[str | None]
+    leased_until: Mapped[float] = mapped_column(default=0.0)
     outcome: Mapped[bytes | None]
 
 
@@ -251,8 +268,8 @@ class Worker(Base):
     pid: Mapped[int]
     device: Mapped[str]
     cores: Mapped[int]
-    state: Mapped[str]
-    """starting (it may be compiling), idle, advancing or assisting."""
+    state: Mapped[WorkerState]
+    """It may be compiling while it starts. It advances a run that it holds, or assists with another's."""
     started_at: Mapped[float] = mapped_column(default=Now())
     alive_until: Mapped[float]
     """Pushed on by its heartbeat."""

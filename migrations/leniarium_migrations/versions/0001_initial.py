@@ -42,6 +42,7 @@ def upgrade() -> None:
         sa.Column("worker_id", sa.Text()),
         sa.Column("leased_until", sa.Double()),
         sa.Column("attempts", INTEGER, nullable=False),
+        sa.Column("fault", sa.Text()),
         sa.Column("woken_at", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_runs"),
         sqlite_autoincrement=True,
@@ -71,20 +72,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("run_id", "token", "position", name="pk_checkpoint_parts"),
     )
     op.create_table(
-        "chunks",
-        sa.Column("id", INTEGER, nullable=False),
-        sa.Column("run_id", INTEGER, nullable=False),
-        sa.Column("token", INTEGER, nullable=False),
-        sa.Column("device", sa.Text(), nullable=False),
-        sa.Column("leased_until", sa.Double()),
-        sa.Column("batch", sa.LargeBinary(), nullable=False),
-        sa.Column("outcome", sa.LargeBinary()),
-        sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name="fk_chunks_run_id", ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("id", name="pk_chunks"),
-        sqlite_autoincrement=True,
-    )
-    op.create_index("ix_chunks_run_id", "chunks", ["run_id"])
-    op.create_table(
         "events",
         sa.Column("run_id", INTEGER, nullable=False),
         sa.Column("number", INTEGER, nullable=False),
@@ -107,6 +94,8 @@ def upgrade() -> None:
         sa.Column("starred", sa.Boolean(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("code", sa.Text(), nullable=False),
+        sa.Column("in_library", sa.Boolean(), nullable=False),
         sa.Column("suggestion", sa.Text()),
         sa.Column("confidence", sa.Double()),
         sa.Column("fitness", sa.Double(), nullable=False),
@@ -140,6 +129,7 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("ix_individuals_body_hash", "individuals", ["body_hash"])
+    op.create_index("ix_individuals_in_library", "individuals", ["in_library"])
     op.create_index("ix_individuals_prune_at", "individuals", ["prune_at"])
     op.create_index("ix_individuals_run_id_category_id", "individuals", ["run_id", "category", "id"])
     op.create_index("ix_individuals_run_id_fitness_id", "individuals", ["run_id", "fitness", "id"])
@@ -165,6 +155,28 @@ def upgrade() -> None:
         sa.Column("loss", sa.Double()),
         sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name="fk_milestones_run_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("run_id", "seq", name="pk_milestones"),
+    )
+    op.create_table(
+        "offers",
+        sa.Column("id", INTEGER, nullable=False),
+        sa.Column("run_id", INTEGER, nullable=False),
+        sa.Column("token", INTEGER, nullable=False),
+        sa.Column("device", sa.Text(), nullable=False),
+        sa.Column("batch", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name="fk_offers_run_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name="pk_offers"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "chunks",
+        sa.Column("offer_id", INTEGER, nullable=False),
+        sa.Column("start", INTEGER, nullable=False),
+        sa.Column("stop", INTEGER, nullable=False),
+        sa.Column("worker_id", sa.Text()),
+        sa.Column("leased_until", sa.Double(), nullable=False),
+        sa.Column("outcome", sa.LargeBinary()),
+        sa.ForeignKeyConstraint(["offer_id"], ["offers.id"], name="fk_chunks_offer_id", ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("offer_id", "start", name="pk_chunks"),
     )
     op.create_table(
         "elites",

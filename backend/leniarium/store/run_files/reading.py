@@ -1,0 +1,216 @@
+"""Reading a run file, which may have come from anywhere."""
+
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+from pydantic import TypeAdapter, ValidationError
+from safetensors import SafetensorError
+from sqlalchemy import insert, select
+
+from leniarium.errors import InputError
+from leniarium.limits import MAX_CHECKPOINT, MAX_RUN_FILE_ENTRY, MAX_RUN_FILE_UNPACKED, MAX_STEPS, MAX_WORLD
+from leniarium.search.individual import Individual
+from leniarium.store.checkpoints import stage_checkpoint
+from leniarium.store.clock import Now
+from leniarium.store.database import Database, in_groups
+from leniarium.store.deletion import delete_run
+from leniarium.store.individuals import add_individuals, add_parents, encode
+from leniarium.store.lifecycle import get_run, set_status
+from leniarium.store.models import ACTIVE, Elite, Founder, Milestone, Run
+from leniarium.store.pruning import erase
+from leniarium.store.run_files import layout
+
+MAX_JSON = MAX_RUN_FILE_ENTRY // 8  # parsed, it takes many times its size
+Page = list[tuple[layout.Entry, Individual]]
+
+
+def import_run(database: Database, file: IO[bytes]) -> int:
+    """The new run's id. One that was going arrives paused. A bad file is refused with nothing written."""
+    with _refusing_damage():
+        archive = ZipFile(file)
+        manifest = _check(archive)
+    facts = manifest.run.model_dump(mode="json")
+    unfinished = {
+        "status": "cancelled",
+        "error": "It is not yet wholly imported.",
+        "seq": max(1, facts["seq"]),
+    }
+    with database.write() as session:
+        run = Run(**facts | unfinished, token=1)
+        session.add(run)
+    ids: dict[int, int] = {}
+    outsiders: list[int] = []
+    try:
+        for number in range(manifest.pages):
+            page = _read_page(archive, number)
+            _store_page(database, run, page, ids)
+            outsiders += [ids[entry.id] for entry, _ in page if not entry.in_run]
+        if manifest.run.seq:
+            stage_checkpoint(database, run.id, run.token, _read(archive, layout.CHECKPOINT, MAX_CHECKPOINT))
+        _finish(database, run.id, manifest, ids)
+    except BaseException:
+        delete_run(database, run.id)
+        for group in in_groups(outsiders[::-1]):
+            with database.write() as session:
+                erase(session, group)
+        raise
+    return run.id
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place = ".".join(map(str, problem["loc"])) or error.title
+        raise InputError(f"this is not a sound run file: {place}: {problem['msg']}") from None
+    except (
+        BadZipFile,
+        SafetensorError,
+        zlib.error,
+        EOFError,
+        KeyError,
+        OSError,
+        RuntimeError,
+        ValueError,
+    ) as error:
+        raise InputError(f"this is not a sound run file: {error}") from None
+
+
+def _read(archive: ZipFile, name: str, limit: int) -> bytes:
+    entry = archive.getinfo(name)
+    if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise ValueError(f"{name} is compressed in an unknown way")
+    if entry.file_size > limit:
+        raise InputError(
+            f"{name} in the run file unpacks to {entry.file_size:,} bytes, and the limit is {limit:,}"
+        )
+    with archive.open(entry) as stream:
+        return stream.read(
+            entry.file_size + 1
+        )  # a bare read() would first inflate all, whatever the size says
+
+
+def _check(archive: ZipFile) -> layout.Manifest:
+    """Read the whole file, a page at a time, and keep only its manifest."""
+    text = _read(archive, layout.MANIFEST, MAX_JSON)
+    version = layout.Header.model_validate_json(text).version
+    if version != layout.VERSION:
+        raise InputError(
+            f"this run file is of version {version}, and this release reads version {layout.VERSION}; "
+            "upgrade Leniarium to import it"
+        )
+    if sum(entry.file_size for entry in archive.infolist()) > MAX_RUN_FILE_UNPACKED:
+        raise InputError(f"a run file may unpack to at most {MAX_RUN_FILE_UNPACKED >> 30} GB")
+    manifest = layout.Manifest.model_validate_json(text)
+    _check_settings(manifest.run.settings)
+    if len({one.seq for one in manifest.milestones}) < len(manifest.milestones):
+        raise ValueError("its history repeats a slice")
+    seen: set[int] = set()
+    fingerprint_shapes = set()
+    for number in range(manifest.pages):
+        for entry, individual in _read_page(archive, number):
+            if entry.id in seen or not seen.issuperset(entry.parents):
+                raise ValueError(f"individual {entry.id} is repeated, or comes before a parent")
+            seen.add(entry.id)
+            if individual.fingerprint is not None:
+                fingerprint_shapes.add(individual.fingerprint.shape)
+    if len(fingerprint_shapes) > 1:
+        raise ValueError("its fingerprints differ in length")
+    if not seen.issuperset(manifest.founders):
+        raise ValueError("a founder is missing")
+    if manifest.run.seq and not _read(archive, layout.CHECKPOINT, MAX_CHECKPOINT):
+        raise ValueError("its checkpoint is empty")
+    return manifest
+
+
+def _check_settings(settings: dict[str, Any]) -> None:
+    from leniarium.search.settings import Settings
+
+    Settings.model_validate(settings)
+
+
+def _read_page(archive: ZipFile, number: int) -> Page:
+    entries_name, arrays_name = layout.page_names(number)
+    entries = TypeAdapter(list[layout.Entry]).validate_json(_read(archive, entries_name, MAX_JSON))
+    arrays = safetensors.numpy.load(_read(archive, arrays_name, MAX_RUN_FILE_ENTRY))
+    return [(entry, _individual(entry, arrays)) for entry in entries]
+
+
+def _individual(entry: layout.Entry, arrays: Mapping[str, NDArray[Any]]) -> Individual:
+    start, body = arrays[f"{entry.id}.start"], arrays[f"{entry.id}.body"]
+    fingerprint = arrays.get(f"{entry.id}.fingerprint")
+    one = Individual.model_validate(
+        entry.individual | {"start": start, "body": body, "fingerprint": fingerprint}
+    )
+    if not (0 < one.size <= MAX_WORLD and 0 <= one.steps <= MAX_STEPS):
+        raise ValueError(f"individual {entry.id} has a size or a number of steps past the limits")
+    for grid in (start, body):
+        if (
+            grid.dtype != np.uint8
+            or grid.ndim != 3
+            or len(grid) != one.rule.channels
+            or max(grid.shape[1:]) > MAX_WORLD
+        ):
+            raise ValueError(f"individual {entry.id} has a grid that does not suit its rule")
+    if fingerprint is not None and not (
+        fingerprint.dtype == np.float32 and fingerprint.ndim == 1 and np.isfinite(fingerprint).all()
+    ):
+        raise ValueError(f"individual {entry.id} has a bad fingerprint")
+    whole_numbers = (
+        one.key,
+        one.generation,
+        one.behaviour and one.behaviour.symmetry,
+        entry.placement and entry.placement.cell,
+    )
+    if any(abs(number or 0) > 2**53 for number in whole_numbers) or "\0" in one.origin + (
+        one.rejection or ""
+    ):
+        raise ValueError(f"individual {entry.id} has a value that cannot be stored")
+    return one
+
+
+def _store_page(database: Database, run: Run, page: Page, ids: dict[int, int]) -> None:
+    with database.read() as session:
+        due = session.execute(select(Now())).scalar_one() + max(database.config.grace_seconds, 3600)
+    encoded = [
+        encode(
+            individual,
+            run_id=run.id if entry.in_run else None,
+            prune_at=due if entry.transient else None,
+            **entry.annotations.model_dump(),
+        )
+        for entry, individual in page
+    ]
+    with database.write(durable=False) as session:
+        ids.update(zip((entry.id for entry, _ in page), add_individuals(session, encoded), strict=True))
+        add_parents(session, ((ids[entry.id], [ids[one] for one in entry.parents]) for entry, _ in page))
+        elites = [
+            {"run_id": run.id, "individual_id": ids[entry.id], "seq": run.seq, **entry.placement.model_dump()}
+            for entry, _ in page
+            if entry.placement
+        ]
+        if elites:
+            session.connection().execute(insert(Elite), elites)
+
+
+def _finish(database: Database, run_id: int, manifest: layout.Manifest, ids: Mapping[int, int]) -> None:
+    facts = manifest.run
+    with database.write() as session:
+        run = get_run(session, run_id, lock=True)
+        session.add_all(Milestone(run_id=run_id, **one.model_dump()) for one in manifest.milestones)
+        session.add_all(
+            Founder(run_id=run_id, position=position, individual_id=ids[one])
+            for position, one in enumerate(manifest.founders)
+        )
+        run.seq, run.checkpoint = facts.seq, run.token if facts.seq else None
+        set_status(session, run, "paused" if facts.status in ACTIVE else facts.status, facts.error)

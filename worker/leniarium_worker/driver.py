@@ -1,0 +1,131 @@
+"""Advancing runs, a slice at a time."""
+
+import logging
+from collections.abc import Callable
+from functools import partial
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from leniarium.search.report import Progress
+from leniarium.store import leases
+from leniarium.store.broker import Broker
+from leniarium.store.database import Database
+from leniarium.store.individuals import starred_keys
+from leniarium.store.leases import Lease
+from leniarium.store.models import Run
+from leniarium.store.workers import Demand, demand
+from leniarium_worker.faults import describe, lasting_cause
+from leniarium_worker.live_run import LiveRun
+from leniarium_worker.presence import Presence
+from leniarium_worker.spreading import Spreader
+
+CACHED_RUNS = 3
+
+log = logging.getLogger(__name__)
+
+
+class Driver:
+    def __init__(
+        self,
+        database: Database,
+        broker: Broker,
+        presence: Presence,
+        *,
+        takes_turns: bool = True,
+        reserve: Callable[[Progress], float] = lambda _: 0.0,
+        on_round: Callable[[Progress], None] = lambda _: None,
+    ) -> None:
+        """`reserve` gives the seconds of a run's time limit that the caller needs once the run has ended."""
+        self._database, self._broker, self._presence = database, broker, presence
+        self._takes_turns, self._reserve, self._on_round = takes_turns, reserve, on_round
+        self._spreader = Spreader(database, broker, presence)
+        self._cache: dict[int, LiveRun] = {}
+
+    def advance(self, run_id: int, seq: int) -> None:
+        """Do slice `seq` if nobody has, and the slices after it for as long as no other run is waiting."""
+        if self._presence.leaving.is_set():
+            return
+        with self._database.write(durable=False) as session:
+            run = leases.claim(session, run_id, seq, self._presence.id, self._database.config.lease_seconds)
+        if run is not None:
+            self.hold(run)
+
+    def hold(self, run: Run) -> None:
+        """Advance a run that this worker has claimed."""
+        with self._presence.busy("advancing"):
+            self._lease = Lease(run.id, run.seq, run.token)
+            try:
+                unfinished = self._do_slices(run)
+            except Exception as error:
+                unfinished = self._give_up(error)
+        if unfinished and self._takes_turns:
+            self._broker.wake(run.id, self._lease.seq)
+
+    def _do_slices(self, run: Run) -> bool:
+        """Whether the run was handed back unfinished. It is in the cache only between rounds."""
+        live = self._cache.pop(run.id, None)
+        if live is None or not live.continues(run):
+            del live
+            while len(self._cache) >= CACHED_RUNS:
+                del self._cache[next(iter(self._cache))]
+            live = LiveRun(self._database, run, self._presence.device)
+        live.start_clock()
+        hurry = run.attempts > 1  # a run whose worker keeps dying still gets on
+        while self._work(live, hurry):
+            finished = self._is_finished(live)
+            renewed = live.commit(self._lease, finished)
+            if renewed is None:
+                break
+            if finished:
+                return False
+            self._lease, hurry = renewed, False
+            wanted = self._demand()
+            if self._presence.leaving.is_set() or wanted.waiting > wanted.spare:
+                with self._database.write(durable=False) as session:
+                    leases.release(session, self._presence.id)
+                self._cache[run.id] = live
+                return True
+        self._cache[run.id] = live
+        return False
+
+    def _work(self, live: LiveRun, hurry: bool) -> bool:
+        """Play the rounds of one slice. False if the run was stopped or taken meanwhile."""
+        if live.settings.favour_starred:
+            with self._database.read() as session:
+                live.search.favour(starred_keys(session, self._lease.run_id))
+        while not self._is_finished(live):
+            live.play_round(partial(self._spreader.evaluate, self._lease, live.settings))
+            self._on_round(live.search.progress)
+            with self._database.read() as session:
+                if not leases.holds(session, self._lease):
+                    return False
+            wanted = self._demand()
+            if hurry or live.is_due() or self._presence.leaving.is_set() or wanted.queued > wanted.spare:
+                break
+        return True
+
+    def _is_finished(self, live: LiveRun) -> bool:
+        return live.is_finished(self._reserve(live.search.progress))
+
+    def _demand(self) -> Demand:
+        if not self._takes_turns:
+            return Demand(0, 0, 0)
+        with self._database.read() as session:
+            return demand(session)
+
+    def _give_up(self, error: Exception) -> bool:
+        """Whether the slice should be tried again."""
+        cause = lasting_cause(error)
+        expected = cause is not None or isinstance(error, SQLAlchemyError)
+        log.warning("Run %d: %s", self._lease.run_id, cause or describe(error), exc_info=not expected)
+        error.__traceback__ = None  # its frames hold the search, and memory may be short
+        self._cache.clear()
+        try:
+            with self._database.write() as session:
+                if cause:
+                    leases.fail(session, self._lease, cause)
+                else:
+                    leases.abandon(session, self._presence.id, describe(error))
+        except SQLAlchemyError:
+            return False  # the lease will run out
+        return cause is None

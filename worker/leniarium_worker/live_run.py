@@ -1,0 +1,94 @@
+"""A run in a worker's memory: its search, and the work that is not yet committed."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+
+from leniarium.search.aml import Search
+from leniarium.search.settings import Settings
+
+from leniarium.search.report import Batch, Outcome
+from leniarium.store.changes import Changes
+from leniarium.store.checkpoints import load_checkpoint
+from leniarium.store.commits import commit_slice
+from leniarium.store.database import Database
+from leniarium.store.individuals import founder_ids, load_elites, load_individuals
+from leniarium.store.leases import Lease
+from leniarium.store.models import Run
+
+WORK_PER_COMMIT = 20
+LONGEST_SLICE = 60.0  # seconds
+
+
+class LiveRun:
+    def __init__(self, database: Database, run: Run, device: str) -> None:
+        """Start the run's search, or restore it from its checkpoint."""
+        self.start_clock()
+        self._database = database
+        self._stored_settings, self.seq, self._committed_seconds = run.settings, run.seq, run.seconds
+        self.settings = Settings.model_validate(run.settings)
+        with database.snapshot() as session:
+            founders = list(load_individuals(session, founder_ids(session, run.id)).values())
+            checkpoint = load_checkpoint(session, run.id)
+            elites = list(load_elites(session, run.id).values())
+        if checkpoint is None:
+            self.search = Search(self.settings, run.seed, founders=founders, device=device)
+        else:
+            self.search = Search.restore(
+                self.settings, run.seed, checkpoint, elites=elites, founders=founders, device=device
+            )
+        self.changes = Changes()
+        self._round_seconds: deque[float] = deque([0.0], maxlen=8)
+        self._commit_seconds = 0.0
+        self._restore_seconds = self._charge()
+
+    def continues(self, run: Run) -> bool:
+        return self.seq == run.seq and self._stored_settings == run.settings
+
+    @property
+    def seconds(self) -> float:
+        return self._committed_seconds + self.changes.seconds
+
+    def start_clock(self) -> None:
+        self._charged_until = time.monotonic()
+
+    def is_finished(self, reserve: float) -> bool:
+        """Whether it has had its generations, or has no time for a round, a commit and `reserve`."""
+        if self.search.done:
+            return True
+        if self.settings.minutes is None or not self.seq + self.changes.rounds:
+            return False
+        return (
+            self.seconds + max(self._round_seconds) + self._commit_seconds + reserve
+            >= 60 * self.settings.minutes
+        )
+
+    def is_due(self) -> bool:
+        """Whether this slice has had its time. A young run's slices are short, so that it shows at once."""
+        costly = min(WORK_PER_COMMIT * (self._commit_seconds + self._restore_seconds), LONGEST_SLICE)
+        wanted = (
+            max(self._database.config.slice_seconds, costly) if self._database.config.slice_seconds else 0
+        )
+        return self.changes.seconds >= min(wanted, self._committed_seconds) or self.seq == 0
+
+    def play_round(self, evaluate: Callable[[Batch], list[Outcome]]) -> None:
+        self.changes.add(self.search.tell(evaluate(self.search.ask())))
+        self._round_seconds.append(self._charge())
+
+    def commit(self, lease: Lease, finished: bool) -> Lease | None:
+        """If it is refused, the work stays here, and serves if the run comes back as it was left."""
+        progress = self.search.progress
+        renewed = commit_slice(
+            self._database, lease, self.changes, progress, self.search.checkpoint(), finished
+        )
+        if renewed:
+            self.seq, self._committed_seconds, self.changes = renewed.seq, self.seconds, Changes()
+            self._commit_seconds, self._restore_seconds = self._charge(), 0.0
+        return renewed
+
+    def _charge(self) -> float:
+        """Add the time since the last charge to the run's."""
+        now = time.monotonic()
+        elapsed, self._charged_until = now - self._charged_until, now
+        self.changes.seconds += elapsed
+        return elapsed

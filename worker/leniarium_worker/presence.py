@@ -1,0 +1,78 @@
+"""A worker's heartbeat, which also renews its leases."""
+
+import logging
+import os
+import secrets
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from leniarium.store.database import Database
+from leniarium.store.leases import release
+from leniarium.store.models import Worker, WorkerState
+from leniarium.store.workers import heartbeat, remove_worker
+
+log = logging.getLogger(__name__)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Presence:
+    def __init__(self, database: Database, device: str) -> None:
+        self.id = secrets.token_hex(8)
+        self.device = device
+        self.leaving = threading.Event()
+        """Set when the worker should stop at the end of its round."""
+        self._database = database
+        self._state: WorkerState = "starting"
+        self._changed = threading.Event()
+        self._gone = False
+        self._thread = threading.Thread(target=self._beat, name="heartbeat", daemon=True)
+        self._thread.start()
+
+    def set_state(self, state: WorkerState) -> None:
+        self._state = state
+        self._changed.set()
+
+    @contextmanager
+    def busy(self, state: WorkerState) -> Iterator[None]:
+        self.set_state(state)
+        try:
+            yield
+        finally:
+            self.set_state("idle")
+
+    @property
+    def working(self) -> bool:
+        return self._state in ("advancing", "assisting")
+
+    def depart(self, patience: float = 0.5) -> None:
+        """Hand back any run. If the database is out of reach, its lease will run out instead."""
+        self._gone = True
+        self._changed.set()
+        self._thread.join(patience)
+
+    def _beat(self) -> None:
+        seconds, failing = self._database.config.lease_seconds, False
+        facts = {"id": self.id, "host": socket.gethostname(), "pid": os.getpid(), "cores": usable_cores()}
+        while not self._gone:
+            try:
+                with self._database.write(durable=False) as session:
+                    heartbeat(session, Worker(**facts, device=self.device, state=self._state), seconds)
+                failing = False
+            except SQLAlchemyError as error:
+                if not failing:
+                    log.warning(
+                        "Could not reach the database, and will keep trying: %s", error.__cause__ or error
+                    )
+                failing = True
+            self._changed.wait(seconds / 5)
+            self._changed.clear()
+        with suppress(SQLAlchemyError), self._database.write(durable=False) as session:
+            release(session, self.id)
+            remove_worker(session, self.id)

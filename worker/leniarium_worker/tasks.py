@@ -1,0 +1,52 @@
+"""The Celery tasks, and the loop that takes them from the broker."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from leniarium.store.broker import ADVANCE, ASSIST, Broker
+from leniarium.store.database import Database
+from leniarium_worker.driver import Driver
+from leniarium_worker.faults import describe
+from leniarium_worker.presence import Presence
+from leniarium_worker.spreading import Spreader
+
+log = logging.getLogger(__name__)
+
+
+def consume(database: Database, broker: Broker, presence: Presence) -> None:
+    """Run tasks for ever. The pool is solo, since CUDA and numba's threads do not survive a fork."""
+    driver, spreader = Driver(database, broker, presence), Spreader(database, broker, presence)
+
+    def advance(run_id: int, seq: int) -> None:
+        with _surviving_outages():
+            driver.advance(run_id, seq)
+
+    def assist() -> None:
+        with _surviving_outages():
+            spreader.assist()
+
+    app = broker.celery
+    app.task(advance, name=ADVANCE, shared=False)
+    app.task(assist, name=ASSIST, shared=False)
+    worker = app.WorkController(
+        hostname=f"leniarium@{presence.id}",
+        pool_cls="solo",
+        concurrency=1,
+        use_eventloop=False,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+        ready_callback=lambda _: presence.set_state("idle"),
+    )
+    worker.start()
+
+
+@contextmanager
+def _surviving_outages() -> Iterator[None]:
+    try:
+        yield
+    except SQLAlchemyError as error:
+        log.warning("Dropped a wake-up call, which will be sent again: %s", describe(error))
