@@ -10,7 +10,7 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from leniarium.errors import InputError
-from leniarium.lenia.formats.allowance import Allowance, check_sides
+from leniarium.lenia.formats.allowance import Allowance
 from leniarium.lenia.pattern import Cells, to_cells
 from leniarium.limits import MAX_CHANNELS, MAX_WORLD
 
@@ -42,29 +42,28 @@ def read_npy(data: bytes, allowance: Allowance) -> Cells:
 
 
 def read_table(text: str, allowance: Allowance) -> Cells:
-    """Rows of numbers, with blank lines between channels. An empty field is 0."""
+    """Rows of numbers. An empty field is 0, and blocks of one height between blank lines are channels."""
     first_line = text.lstrip().partition("\n")[0].rstrip()
     delimiter = next((mark for mark in _DELIMITERS if mark in first_line), "\t" if "\t" in text else None)
-    channels: list[list[NDArray[np.float64]]] = [[]]
-    width = None
+    rows: list[NDArray[np.float64]] = []
+    block_ends = set()
+    all_end_in_delimiter = True
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        if not line.strip() and not (delimiter == "\t" and delimiter in line):
-            if channels[-1]:
-                channels.append([])
+        if not line.strip(" \n" if delimiter == "\t" else None):
+            block_ends.add(len(rows))
             continue
-        row = _read_row(line, number, delimiter)
-        width = width or len(row)
-        if len(row) != width:
-            raise InputError(f"line {number} has {len(row)} cells, and the lines above it have {width}")
-        channels[-1].append(row)
-        check_sides(len(channels[-1]), width)
-        if len(channels) > MAX_CHANNELS:
-            raise InputError(f"blank lines divide the grid into more than {MAX_CHANNELS} channels")
-    channels = [rows for rows in channels if rows]
-    if len(set(map(len, channels))) > 1:
-        raise InputError("blank lines divide the grid into channels, and these differ in height; remove them")
-    allowance.spend(len(channels), len(channels[0]), len(channels[0][0]))
-    return _checked(np.array(channels))
+        rows.append(_read_row(line, number, delimiter))
+        all_end_in_delimiter &= line.rstrip(" \n")[-1] == delimiter
+        if len(rows[-1]) != len(rows[0]):
+            raise InputError(f"line {number} has {len(rows[-1])} cells, and those above have {len(rows[0])}")
+        if len(rows) > MAX_CHANNELS * MAX_WORLD:
+            raise InputError(f"the grid is too tall: the limit is {MAX_WORLD} cells on a side")
+
+    heights = np.diff(sorted(block_ends | {0, len(rows)}))
+    channels = len(heights) if heights.min() == heights.max() > 1 else 1
+    width = len(rows[0]) - all_end_in_delimiter
+    allowance.spend(channels, len(rows) // channels, width)
+    return _checked(np.array(rows)[:, :width].reshape(channels, -1, width))
 
 
 def _read_row(line: str, number: int, delimiter: str | None) -> NDArray[np.float64]:

@@ -3,6 +3,7 @@
 import io
 import re
 from reprlib import repr as short
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +38,7 @@ def read_web_lines(text: str, allowance: Allowance) -> list[Pattern]:
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
         try:
             if line.strip():
-                found.append(_read_line(line.translate(_SPACES), allowance))
+                found.append(_read_line(normalize("NFC", line).translate(_SPACES), allowance))
         except InputError as error:
             raise InputError(
                 f"line {number} ({line.partition(';cells')[0].strip()[:60]!r}): {error}"
