@@ -1,0 +1,1 @@
+"""The REST API: FastAPI, with one router a resource."""

@@ -1,0 +1,53 @@
+"""What the routes share, made when the server starts."""
+
+import secrets
+from collections.abc import AsyncIterator, Callable
+from typing import Annotated
+
+from anyio import Semaphore
+from fastapi import Depends, Request
+
+from leniarium.api.archives import Archives
+from leniarium.api.collections import Collections
+from leniarium.api.disk_cache import DiskCache
+from leniarium.api.feeds import Feeds
+from leniarium.api.memo import Memo
+from leniarium.api.pictures import Pictures
+from leniarium.lenia.pattern import Cells
+from leniarium.store.broker import Broker
+from leniarium.store.database import Database
+
+LONG_REQUESTS = 4
+PAUSED_WORLD_BYTES = 64 << 20
+
+
+class Services:
+    def __init__(self, database: Database, broker: Broker, stopping: Callable[[], bool]) -> None:
+        disk = DiskCache(database.config.data_dir / "cache")
+        self.database = database
+        self.broker = broker
+        self.stamp = secrets.token_hex(4)
+        self.archives = Archives(disk)
+        self.collections = Collections(disk)
+        self.feeds = Feeds(database, stopping)
+        self.pictures = Pictures(self.stamp)
+        self.paused_worlds: Memo[Cells] = Memo(PAUSED_WORLD_BYTES, lambda world: world.nbytes)
+        """Where each player's last stretch of frames ended, so that running on does not start again."""
+        self.long_turns = Semaphore(LONG_REQUESTS)
+
+
+async def _services(request: Request) -> Services:
+    services: Services = request.app.state.services
+    return services
+
+
+Served = Annotated[Services, Depends(_services)]
+
+
+async def _long_turn(services: Served) -> AsyncIterator[None]:
+    async with services.long_turns:
+        yield
+
+
+LONG = [Depends(_long_turn, scope="function")]
+"""For a route that may take seconds. It waits its turn without a thread, so quick reads always find one."""
