@@ -3,7 +3,6 @@
 #   echo "LENIARIUM_PASSWORD=$(openssl rand -hex 24)" > .env
 #   docker compose up --scale worker=2           # on CPUs
 #   docker compose --profile gpu up --scale worker=0
-name: leniarium
 
 x-password: &password ${LENIARIUM_PASSWORD:?put a password of letters and digits in .env}
 
@@ -12,8 +11,8 @@ x-leniarium: &leniarium
   init: true
   restart: unless-stopped
   environment: &environment
-    LENIARIUM_DATABASE_URL: postgresql://leniarium:${LENIARIUM_PASSWORD}@postgres:5432/leniarium
-    LENIARIUM_BROKER_URL: redis://:${LENIARIUM_PASSWORD}@redis:6379/0
+    LENIARIUM_DATABASE_URL: postgresql://leniarium:${LENIARIUM_PASSWORD:?}@postgres:5432/leniarium
+    LENIARIUM_BROKER_URL: redis://:${LENIARIUM_PASSWORD:?}@redis:6379/0
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_healthy }

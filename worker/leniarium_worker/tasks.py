@@ -29,6 +29,7 @@ def consume(database: Database, broker: Broker, presence: Presence) -> None:
             spreader.assist()
 
     app = broker.celery
+    app.set_current()  # the pool looks its tasks up there
     app.task(advance, name=ADVANCE, shared=False)
     app.task(assist, name=ASSIST, shared=False)
     worker = app.WorkController(
@@ -42,6 +43,7 @@ def consume(database: Database, broker: Broker, presence: Presence) -> None:
         ready_callback=lambda _: presence.set_state("idle"),
     )
     worker.start()
+    raise RuntimeError(f"Celery gave up, with status {worker.exitcode}")
 
 
 @contextmanager

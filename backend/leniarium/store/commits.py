@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Iterable
 
 from sqlalchemy import delete, insert, select
+from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from leniarium.search.individual import Individual
@@ -32,7 +33,10 @@ def commit_slice(
     """The lease on the next slice, or None if the run was no longer ours and nothing was written."""
     _check_room(database, len(checkpoint))
     new = {one.key: (one, encode(one, run_id=lease.run_id)) for one in changes.worth_storing()}
-    stage_checkpoint(database, lease.run_id, lease.token, checkpoint)
+    try:
+        stage_checkpoint(database, lease.run_id, lease.token, checkpoint)
+    except IntegrityError:  # the run has been deleted
+        return None
     with database.write() as session:
         run = fenced(session, lease)
         if run is None:
