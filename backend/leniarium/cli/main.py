@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from leniarium import __version__
-from leniarium.cli import export, import_, run, runs, serve, simulate, worker
+from leniarium.cli import export, import_, run, runs, serve, simulate, warm, worker
 from leniarium.errors import InputError
 
 
@@ -47,3 +47,4 @@ app.command()(runs.runs)
 app.command()(export.export)
 app.command("import")(import_.import_)
 app.command()(simulate.simulate)
+app.command()(warm.warm)

@@ -32,6 +32,8 @@ class Behaviour(BaseModel):
 
     name: Gait
     speed: float = Field(description="The pace of its centre, in R per T steps.")
-    period: float | None = Field(description="Of its pulse or turn, in units of T steps; null if it has none.")
+    period: float | None = Field(
+        description="Of its pulse or turn, in units of T steps; null if it has none."
+    )
     symmetry: int = Field(description="Its order of rotational symmetry; 1 is none, and 0 is a circle's.")
     radius: float = Field(description="Its radius of gyration, in R.")

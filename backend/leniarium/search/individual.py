@@ -1,11 +1,14 @@
 """What a search proposes, what evaluation finds out, and what is kept."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, SkipValidation
 
 from leniarium.lenia.pattern import Grid, Pattern, to_cells
 from leniarium.lenia.rule import Rule
+from leniarium.observe.forms import FINGERPRINT_SIZE, Fingerprints
 from leniarium.observe.measurements import Behaviour, Category, Statistics
 
 
@@ -50,3 +53,8 @@ class Individual(Candidate):
     def pattern(self, name: str = "", code: str = "") -> Pattern:
         """Its rule and its grown body."""
         return Pattern(self.rule, to_cells(self.body), name, code)
+
+
+def fingerprints_of(individuals: Sequence[Individual]) -> Fingerprints:
+    """A row each. They must all have one."""
+    return np.array([one.fingerprint for one in individuals], np.float32).reshape(-1, FINGERPRINT_SIZE)

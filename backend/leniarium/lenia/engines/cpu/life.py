@@ -116,3 +116,5 @@ def live(
         if used + cells <= len(frames):
             copy_box(before, axes, down.length, frames[used:], False)
             used += cells
+        else:
+            boxes[frame, 2:4] = 0

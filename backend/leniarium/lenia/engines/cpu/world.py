@@ -115,8 +115,10 @@ class World:
         self._live(1, steps, _NOTHING)
 
     def record(self, frames: int, every: int) -> Recording:
-        """Take `every` steps before each of `frames` frames. Frames after it has spread are not kept."""
-        cells = np.empty(frames * self._channels * self._limit**2, np.float32)
+        """Take `every` steps before each of `frames` frames. Of many, those after it has spread may be blank."""
+        cells = np.empty(
+            frames * self._channels * (self._limit if frames > 1 else self.size) ** 2, np.float32
+        )
         return Recording(self._channels, self._live(frames, every, cells), cells)
 
     def cells(self) -> Cells:

@@ -1,0 +1,30 @@
+"""The centre of a world that wraps."""
+
+import numpy as np
+
+from leniarium.lenia.pattern import Cells
+from leniarium.lenia.resampling import trim
+
+
+def centre_of(world: Cells) -> tuple[float, float]:
+    """The circular mean (x, y) of the mass. It means nothing for a texture that fills the world."""
+
+    def mean(axis: int) -> float:
+        profile = world.sum(axis=(0, axis))
+        size = len(profile)
+        phase = np.angle((profile * np.exp(2j * np.pi / size * np.arange(size))).sum())
+        return float(phase / (2 * np.pi) * size % size)
+
+    return mean(1), mean(2)
+
+
+def centred(world: Cells, centre: tuple[float, float] | None = None) -> Cells:
+    """The world rolled so that its centre lies in the middle."""
+    x, y = centre or centre_of(world)
+    _, height, width = world.shape
+    return np.roll(world, (height // 2 - round(y), width // 2 - round(x)), axis=(1, 2))
+
+
+def body_of(world: Cells) -> Cells:
+    """The world, centred and cropped."""
+    return trim(centred(world))

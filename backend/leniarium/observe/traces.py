@@ -1,0 +1,100 @@
+"""A finite pattern over time: its mass, centre, size, and angular harmonics ring by ring."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leniarium.lenia.compilation import compiled
+from leniarium.lenia.engines.cpu.fourier import multiply
+from leniarium.lenia.engines.cpu.vectors import LANES
+from leniarium.lenia.engines.cpu.world import Recording
+from leniarium.lenia.resampling import sample
+from leniarium.lenia.rule import Rule
+from leniarium.observe.bodies import find_bodies
+
+RINGS, HARMONICS = 8, 16
+_SPAN = 2.0  # the outer edge of the last ring, in radii of gyration
+_ANGLES, _CIRCLES = 64, 2  # samples around a circle, and circles in a ring
+
+_TURNS = 2 * np.pi / _ANGLES * np.arange(_ANGLES)
+_DIRECTIONS = np.stack([np.sin(_TURNS), np.cos(_TURNS)])
+_WAVES = (np.exp(-1j * np.outer(_TURNS, np.arange(HARMONICS))) / (_ANGLES * _CIRCLES)).astype(np.complex64)
+_WAVE_VECTORS = _WAVES.view(np.float32).reshape(_ANGLES, -1, LANES).transpose(1, 0, 2).copy()
+
+
+class Trace(NamedTuple):
+    """A row for each frame. Lengths are in cells, and channels are averaged."""
+
+    mass: NDArray[np.float64]
+    centre: NDArray[np.float64]
+    """(y, x), unwrapped."""
+    radius: NDArray[np.float64]
+    """Of gyration."""
+    harmonics: NDArray[np.complex64]
+    """[frame, ring, harmonic]. The rings scale with the radius."""
+    unity: NDArray[np.float64]
+    """The largest body's share of the mass, in every fifth frame, counted from the last."""
+
+
+@compiled
+def _trace(boxes: Any, cells: Any, channels: int, R: float, directions: Any, waves: Any) -> Any:
+    frames = len(boxes)
+    mass, centre, radius = np.zeros(frames), np.zeros((frames, 2)), np.zeros(frames)
+    harmonics, unity = np.zeros((frames, RINGS, len(waves), LANES), np.float32), np.zeros((frames + 4) // 5)
+    rings, part = np.empty((RINGS, _ANGLES), np.float32), np.empty((RINGS, LANES), np.float32)
+    for frame in range(frames):
+        top, left, height, width, at = boxes[frame]
+        world = cells[at : at + channels * height * width].reshape(channels, height, width)
+        plane = world[0] if channels == 1 else world.sum(axis=0) / np.float32(channels)
+        total = sum_y = sum_x = squares = 0.0
+        for y in range(height):
+            row = first = second = np.float32(0)
+            for x in range(width):
+                value, column = plane[y, x], np.float32(np.int32(x))
+                row, first, second = row + value, first + value * column, second + value * column * column
+            total, sum_y, sum_x, squares = (
+                total + row,
+                sum_y + row * y,
+                sum_x + first,
+                squares + second + row * y * y,
+            )
+        if total <= 0:
+            continue
+        mid_y, mid_x = sum_y / total, sum_x / total
+        mass[frame], centre[frame, 0], centre[frame, 1] = total, top + mid_y, left + mid_x
+        radius[frame] = math.sqrt(max(squares / total - mid_y**2 - mid_x**2, 0.25))
+        if (frames - 1 - frame) % 5 == 0:
+            unity[frame // 5] = find_bodies(plane, R, False)[0]
+
+        rings[:] = 0
+        for circle in range(RINGS * _CIRCLES):
+            r = (circle + 0.5) / (RINGS * _CIRCLES) * _SPAN * radius[frame]
+            for angle in range(_ANGLES):
+                value = sample(plane, mid_y + r * directions[0, angle], mid_x + r * directions[1, angle])
+                rings[circle // _CIRCLES, angle] += value
+        for vector in range(len(waves)):
+            multiply(rings, RINGS, _ANGLES, waves[vector], part)
+            for ring in range(RINGS):
+                for lane in range(LANES):
+                    harmonics[frame, ring, vector, lane] = part[ring, lane]
+    return mass, centre, radius, harmonics.reshape(frames, RINGS, 2 * HARMONICS), unity
+
+
+def trace(recording: Recording, R: float) -> Trace:
+    mass, centre, radius, harmonics, unity = _trace(
+        recording.boxes, recording.cells, recording.channels, float(R), _DIRECTIONS, _WAVE_VECTORS
+    )
+    return Trace(mass, centre, radius, harmonics.view(np.complex64), unity)
+
+
+def joined(traces: list[Trace]) -> Trace:
+    return Trace(*(np.concatenate(parts) for parts in zip(*traces, strict=True)))
+
+
+def pace(trace: Trace, rule: Rule, every: int) -> float:
+    """How fast the centre moves, in R per T steps. Strides of 10 steps leave out the jitter of the grid."""
+    lag = min(max(1, 10 // every), len(trace.centre) - 1)
+    strides = trace.centre[lag:] - trace.centre[:-lag]
+    return float(np.hypot(*strides.T).mean()) / (lag * every) * rule.T / rule.R

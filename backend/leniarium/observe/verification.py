@@ -1,0 +1,87 @@
+"""Is a pattern a lasting animal?
+
+A turned and enlarged copy must live for 1,000 steps as one steady body. Turning and enlarging remove the
+patterns that only the grid holds up.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from leniarium.lenia.engines.cpu.life import Fate
+from leniarium.lenia.engines.cpu.world import World
+from leniarium.lenia.pattern import Cells, Pattern
+from leniarium.lenia.resampling import trim, turned
+from leniarium.limits import MAX_RADIUS, MAX_WORLD
+from leniarium.observe.behaviour import behaviour_of
+from leniarium.observe.forms import Fingerprints, fingerprint
+from leniarium.observe.measurements import Behaviour
+from leniarium.observe.traces import Trace, joined, trace
+
+ANGLE, SCALE = 0.646, 1.15
+ONE_BODY = 0.95
+"""The share of the mass that the largest body must hold."""
+
+_SETTLE, _EVERY, _STRETCHES, _FRAMES = 500, 2, 10, 25  # steps, and then 10 × 25 frames 2 steps apart
+_WIDEST = 16  # in R; the catalogue's longest animal spans 15
+
+DIED, SPREAD, SPLIT, UNSTEADY = "died out", "spread without bound", "split apart", "kept growing or fading"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    reason: str | None
+    """Why it is not a lasting animal."""
+    behaviour: Behaviour | None = None
+    fingerprint: Fingerprints | None = None
+    body: Cells | None = None
+    """The copy's last frame."""
+
+    @property
+    def lasting(self) -> bool:
+        return self.reason is None
+
+
+def end_of(world: World) -> str | None:
+    """How the world's life has ended, if it has."""
+    return {Fate.DEAD: DIED, Fate.SPREAD: SPREAD}.get(world.fate)
+
+
+def verify(
+    pattern: Pattern,
+    angle: float = ANGLE,
+    scale: float = SCALE,
+    screen: Callable[[Trace, int], str | None] | None = None,
+) -> Verdict:
+    """`screen` sees the trace of steps 100 to 300 and its frames' spacing, and may give a reason to stop there."""
+    rule = pattern.rule
+    R = max(1, min(round(rule.R * scale), int(MAX_RADIUS * rule.R / rule.reach)))
+    if max(trim(pattern.cells).shape[1:]) > _WIDEST * rule.reach:
+        return Verdict(SPREAD)
+    copy = turned(pattern, angle, R)
+    extent, reach = max(copy.cells.shape[1:]), copy.rule.reach
+    limit = int(1.25 * extent + 4 * reach)
+    if extent >= MAX_WORLD:
+        return Verdict(SPREAD)
+    size = min(1 << int(limit + 3 * reach).bit_length(), MAX_WORLD)
+    world = World(copy.rule, copy.cells, size, min(limit, size - 1))
+
+    world.advance(100)
+    if screen:
+        early = world.record(25, 8)
+        if reason := end_of(world) or screen(trace(early, R), 8):
+            return Verdict(reason)
+    world.advance(_SETTLE - (300 if screen else 100))
+    stretches = []
+    for _ in range(_STRETCHES):
+        recording = world.record(_FRAMES, _EVERY)
+        if reason := end_of(world):
+            return Verdict(reason)
+        stretches.append(trace(recording, R))
+        if stretches[-1].unity.min() < ONE_BODY:
+            return Verdict(SPLIT if stretches[-1].unity.min() else DIED)
+    life = joined(stretches)
+    earlier, later = life.mass.reshape(2, -1).mean(axis=1)
+    if not 0.8 <= later / earlier <= 1.25:
+        return Verdict(UNSTEADY)
+    body = trim(recording.frame(-1))
+    return Verdict(None, behaviour_of(life, copy.rule, _EVERY), fingerprint(life, copy.rule, _EVERY), body)

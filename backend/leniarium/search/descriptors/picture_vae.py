@@ -1,0 +1,121 @@
+"""The thesis's VAE of the centred final world (Tables 3.2 and 3.3, equations 3.2 to 3.4).
+
+On a CPU the convolutions take a few pictures at a time, each such shard on one core. A shard's activations
+stay in the cache, and the gradients are summed in one order however many cores there are.
+"""
+
+from collections.abc import Sequence
+from typing import cast
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from leniarium.lenia.cores import on_every_core
+from leniarium.lenia.pattern import place, to_cells
+from leniarium.search.descriptors.model import Points
+from leniarium.search.descriptors.settings import PictureVae
+from leniarium.search.descriptors.training import Trained, draw, one_thread
+from leniarium.search.individual import Individual
+
+_WIDTH, _HIDDEN = 32, 256
+_SHARD_CELLS = 5 * 256 * 256
+
+
+def _network(size: int, latents: int) -> nn.ModuleDict:
+    shape = _WIDTH, size // 16, size // 16
+    features = int(np.prod(shape))
+    down: list[nn.Module] = []
+    up: list[nn.Module] = [nn.Unflatten(1, shape)]
+    for layer in range(4):
+        down += nn.Conv2d(_WIDTH if layer else 1, _WIDTH, 4, 2, 1), nn.ReLU(inplace=True)
+        up += nn.ReLU(inplace=layer > 0), nn.ConvTranspose2d(_WIDTH, _WIDTH if layer < 3 else 1, 4, 2, 1)
+    parts = {
+        "down": nn.Sequential(*down, nn.Flatten()),
+        "encoder": nn.Sequential(nn.Linear(features, _HIDDEN), nn.ReLU(), nn.Linear(_HIDDEN, 2 * latents)),
+        "decoder": nn.Sequential(nn.Linear(latents, _HIDDEN), nn.ReLU(), nn.Linear(_HIDDEN, features)),
+        "up": nn.Sequential(*up),
+    }
+    return nn.ModuleDict(parts).to(memory_format=torch.channels_last)  # type: ignore[call-overload,no-any-return]
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+
+class PictureModel(Trained):
+    def __init__(self, settings: PictureVae, size: int, seed: int, device: str) -> None:
+        device = ("cuda" if torch.cuda.is_available() else "cpu") if device == "auto" else device
+        super().__init__(lambda: _network(size, settings.latents), seed, settings.rate, device)
+        self._settings, self._size, self._device = settings, size, torch.device(device)
+        self._halved = settings.bfloat16 and _has_bfloat16(self._device)
+        self._shard = max(1, _SHARD_CELLS // size**2) * (1 if device == "cpu" else 20)
+
+    def _pictures(self, individuals: Sequence[Individual]) -> NDArray[np.float32]:
+        return np.stack([place(to_cells(one.body), self._size).mean(axis=0) for one in individuals])
+
+    def _tensor(self, pictures: NDArray[np.float32]) -> Tensor:
+        return torch.from_numpy(pictures).to(self._device)[..., None].permute(0, 3, 1, 2)
+
+    def _convolve(self, part: str, inputs: Tensor) -> Tensor:
+        with torch.autocast(self._device.type, torch.bfloat16, enabled=self._halved):
+            return cast(Tensor, self.network[part](inputs)).float()
+
+    @one_thread()
+    def describe(self, individuals: Sequence[Individual]) -> Points:
+        @torch.no_grad()
+        def encode(at: int) -> Points:
+            pictures = self._tensor(self._pictures(individuals[at : at + self._shard]))
+            moments = self.network["encoder"](self._convolve("down", pictures))
+            return np.asarray(moments[:, : self._settings.latents].cpu().numpy())
+
+        shards = on_every_core(encode, range(0, len(individuals), self._shard))
+        return np.concatenate([np.empty((0, self._settings.latents), np.float32), *shards])
+
+    def learn(
+        self, newcomers: Sequence[Individual], elites: Sequence[Individual], rng: np.random.Generator
+    ) -> tuple[Points, float | None]:
+        return self.train(self._pictures(newcomers), rng) if newcomers else (self.describe([]), None)
+
+    @one_thread()
+    def train(self, pictures: NDArray[np.float32], rng: np.random.Generator) -> tuple[Points, float]:
+        """One step of Adam on (n, size, size) pictures. Gives their descriptors before it, and the loss."""
+        network, shards = self.network, self._tensor(pictures).split(self._shard)
+        down, up = list(network["down"].parameters()), list(network["up"].parameters())
+        self.adam.zero_grad()
+
+        encoded = on_every_core(lambda shard: self._convolve("down", shard), shards)
+        features = torch.cat([shard.detach() for shard in encoded]).requires_grad_()
+        moments = network["encoder"](features)
+        latents, divergence = draw(moments, rng)
+        penalty = self._settings.beta * (divergence.sum() + self._settings.gamma * divergence.var())
+        seeds = network["decoder"](latents)
+
+        def decode(pair: tuple[Tensor, Tensor]) -> tuple[Tensor, ...]:
+            seed = pair[0].requires_grad_()
+            logits = self._convolve("up", seed)
+            error = binary_cross_entropy_with_logits(logits, pair[1], reduction="sum") / len(pictures)
+            return error.detach(), *torch.autograd.grad(error, [seed, *up])
+
+        decoded = on_every_core(decode, zip(seeds.detach().split(self._shard), shards, strict=True))
+        errors, seed_gradients, *up_gradients = zip(*decoded, strict=True)
+        torch.autograd.backward([seeds, penalty], [torch.cat(seed_gradients), None])
+        pairs = zip(encoded, cast(Tensor, features.grad).split(self._shard), strict=True)
+        down_gradients = zip(
+            *on_every_core(lambda p: torch.autograd.grad(p[0], down, p[1]), pairs), strict=True
+        )
+        for weight, gradients in zip([*down, *up], [*down_gradients, *up_gradients], strict=True):
+            weight.grad = torch.empty_like(weight).copy_(torch.stack(gradients).sum(dim=0))
+        self.adam.step()
+        means = moments.detach()[:, : self._settings.latents].cpu().numpy()
+        return means, (torch.stack(errors).sum() + penalty).item()
+
+    @torch.no_grad()
+    def reconstruct(self, individual: Individual) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        latents = torch.from_numpy(self.describe([individual])).to(self._device)
+        recalled = self._convolve("up", self.network["decoder"](latents)).sigmoid()
+        return self._pictures([individual])[0], recalled[0, 0].cpu().numpy()

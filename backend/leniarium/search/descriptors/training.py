@@ -1,0 +1,59 @@
+"""What the two VAEs share: seeded weights, Adam, sampling, and state as plain arrays."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from leniarium.search.descriptors.model import Arrays
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """PyTorch's sums depend on how many threads share them, and an archive must not."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+def draw(moments: Tensor, rng: np.random.Generator) -> tuple[Tensor, Tensor]:
+    """From the encoder's means and log variances: a sample of latents, and each latent's mean KL divergence."""
+    mean, log_variance = moments.chunk(2, dim=1)
+    log_variance = log_variance.clamp(-20, 10)
+    noise = torch.from_numpy(rng.standard_normal(mean.shape, np.float32)).to(mean.device)
+    divergence = (log_variance.exp() + mean**2 - log_variance - 1).mean(dim=0) / 2
+    return mean + noise * (log_variance / 2).exp(), divergence
+
+
+class Trained:
+    """A network and its optimiser."""
+
+    def __init__(
+        self, build: Callable[[], nn.ModuleDict], seed: int, rate: float, device: str = "cpu"
+    ) -> None:
+        with torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(seed)
+            self.network = build().to(device)
+        self.adam = torch.optim.Adam(self.network.parameters(), rate, weight_decay=1e-5, fused=True)
+
+    def state(self) -> Arrays:
+        tensors = {f"weights/{name}": value for name, value in self.network.state_dict().items()}
+        for index, moments in self.adam.state_dict()["state"].items():
+            tensors |= {f"adam/{index}/{name}": value for name, value in moments.items()}
+        return {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
+
+    def load(self, state: Arrays) -> None:
+        weights, adam = {}, self.adam.state_dict()
+        for key, array in state.items():
+            match key.split("/"):
+                case "weights", name:
+                    weights[name] = torch.tensor(array)
+                case "adam", index, name:
+                    adam["state"].setdefault(int(index), {})[name] = torch.tensor(array)
+        self.network.load_state_dict(weights)
+        self.adam.load_state_dict(adam)

@@ -1,0 +1,52 @@
+"""Evaluate a batch on every core."""
+
+from collections import Counter
+
+import numpy as np
+
+from leniarium.lenia.cores import on_every_core
+from leniarium.observe.forms import FINGERPRINT_SIZE, FORM_RADIUS, cover, nearest
+from leniarium.search.evaluation.appraisal import appraise
+from leniarium.search.evaluation.ladder import climb
+from leniarium.search.evaluation.measuring import individual_of
+from leniarium.search.evaluation.plain import grow
+from leniarium.search.individual import Candidate, Individual
+from leniarium.search.report import Batch, Outcome
+from leniarium.search.samplers import PatchSampler
+from leniarium.search.settings import Settings
+from leniarium.search.trials import Ladder
+
+
+def evaluate(settings: Settings, batch: Batch, device: str = "auto") -> Outcome:
+    """Worlds are stepped on the CPU, whatever `device` trains the descriptor."""
+    trial, known = settings.evaluation, np.require(batch.known, np.float32, "CW")
+
+    def judge(candidate: Candidate) -> Individual | str:
+        if isinstance(trial, Ladder):
+            grown = climb(candidate, settings.size, settings.steps, known, trial.novelty * FORM_RADIUS)
+        else:
+            grown = grow(candidate, settings.size, settings.steps)
+        return (
+            grown if isinstance(grown, str) else individual_of(candidate, grown, settings.fitness, batch.seed)
+        )
+
+    results = on_every_core(judge, batch.candidates)
+    reasons = (result if isinstance(result, str) else result.rejection for result in results)
+    return Outcome(
+        individuals=tuple(result for result in results if isinstance(result, Individual)),
+        dropped=Counter(filter(None, reasons)),
+    )
+
+
+def warm_up() -> None:
+    """Compile all that a search needs, or load it from disk."""
+    from leniarium.lenia.engines.cpu.world import World
+    from leniarium.lenia.pattern import Pattern, to_cells
+    from leniarium.observe.traces import trace
+
+    genome = PatchSampler().sample(np.random.default_rng(0), 256)
+    appraise(Pattern(genome.rule, to_cells(genome.start)))
+    trace(World(genome.rule, to_cells(genome.start), 256).record(1, 1), genome.rule.R)
+    blank = np.zeros((1, FINGERPRINT_SIZE), np.float32)
+    cover(blank)
+    nearest(blank, blank)

@@ -1,0 +1,18 @@
+"""What a fitness may look at."""
+
+from typing import NamedTuple
+
+from leniarium.lenia.pattern import Cells
+from leniarium.lenia.rule import Rule
+from leniarium.observe.measurements import Behaviour, Statistics
+
+DEAD = -100.0
+"""The fitness of a dead pattern."""
+
+
+class Life(NamedTuple):
+    rule: Rule
+    statistics: Statistics
+    behaviour: Behaviour | None
+    worlds: tuple[Cells, ...]
+    """At steps 0, 50 and 100, where the evaluation is plain."""

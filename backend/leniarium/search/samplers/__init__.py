@@ -1,0 +1,6 @@
+"""Where individuals without parents come from. A sampler has `sample(rng, size) -> Genome`."""
+
+from leniarium.search.samplers.noise import NoiseSampler
+from leniarium.search.samplers.patches import PatchSampler
+
+Sampler = NoiseSampler | PatchSampler

@@ -1,0 +1,25 @@
+"""The settings of the two ways to evaluate a candidate. `evaluation` carries them out."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from leniarium.search.part import Part
+
+
+class Plain(Part):
+    """Step every candidate to the end, and offer the archive whatever it has become."""
+
+    kind: Literal["plain"] = "plain"
+
+
+class Ladder(Part):
+    """Drop early what dies, spreads or is already known, and verify the rest as lasting animals."""
+
+    kind: Literal["ladder"] = "ladder"
+    novelty: float = Field(
+        1.1, ge=0, le=10, description="How far a newcomer must lie from every elite, in form radii."
+    )
+
+
+Trial = Plain | Ladder
