@@ -4,6 +4,63 @@
  */
 
 export interface paths {
+    "/api/individuals/{individual_id}/thumbnail.webp": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Thumbnail
+         * @description Its grown body.
+         */
+        get: operations["get_thumbnail"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/individuals/{individual_id}/animation.webp": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Animation
+         * @description Its grown body, living on, followed and framed. One that died is shown from its start.
+         */
+        get: operations["get_animation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/individuals/{individual_id}/animation.gif": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Gif */
+        get: operations["get_gif"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/health": {
         parameters: {
             query?: never;
@@ -11,7 +68,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Health */
+        /**
+         * Get Health
+         * @description 200 once the server is ready, and while it can reach its database. It needs no token.
+         */
         get: operations["get_health"];
         put?: never;
         post?: never;
@@ -28,10 +88,16 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Session */
+        /**
+         * Get Session
+         * @description Whether a token is needed, and whether this request has it.
+         */
         get: operations["get_session"];
         put?: never;
-        /** Sign In */
+        /**
+         * Sign In
+         * @description Exchange the token for a cookie.
+         */
         post: operations["sign_in"];
         /** Sign Out */
         delete: operations["sign_out"];
@@ -47,7 +113,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Workers */
+        /**
+         * List Workers
+         * @description Those whose heartbeat is fresh.
+         */
         get: operations["list_workers"];
         put?: never;
         post?: never;
@@ -81,7 +150,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Settings Schema */
+        /**
+         * Get Settings Schema
+         * @description The JSON schema of a run's settings, with their help and limits.
+         */
         get: operations["get_settings_schema"];
         put?: never;
         post?: never;
@@ -100,7 +172,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Check Settings */
+        /**
+         * Check Settings
+         * @description The settings that a launch would use, and how long it would take. Nothing is started.
+         */
         post: operations["check_settings"];
         delete?: never;
         options?: never;
@@ -108,18 +183,20 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/runs": {
+    "/api/runs/{run_id}/export": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /** List Runs */
-        get: operations["list_runs"];
+        /**
+         * Export Run
+         * @description The run with its archive, labels, lineage and checkpoint.
+         */
+        get: operations["export_run"];
         put?: never;
-        /** Create Run */
-        post: operations["create_run"];
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -135,8 +212,35 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Import Run */
+        /**
+         * Import Run
+         * @description Add the run of an exported file, which is the body of the request.
+         */
         post: operations["import_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Runs
+         * @description The newest first.
+         */
+        get: operations["list_runs"];
+        put?: never;
+        /**
+         * Create Run
+         * @description Launch a run from a preset. With `founders`, it breeds from those individuals.
+         */
+        post: operations["create_run"];
         delete?: never;
         options?: never;
         head?: never;
@@ -154,29 +258,15 @@ export interface paths {
         get: operations["get_run"];
         put?: never;
         post?: never;
-        /** Delete Run */
+        /**
+         * Delete Run
+         * @description Delete it for good, and say what went with it.
+         */
         delete: operations["delete_run"];
         options?: never;
         head?: never;
         /** Rename Run */
         patch: operations["rename_run"];
-        trace?: never;
-    };
-    "/api/runs/{run_id}/deletion": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Preview Deletion */
-        get: operations["preview_deletion"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
         trace?: never;
     };
     "/api/runs/{run_id}/pause": {
@@ -205,7 +295,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Resume Run */
+        /**
+         * Resume Run
+         * @description Go on with a paused or a failed run.
+         */
         post: operations["resume_run"];
         delete?: never;
         options?: never;
@@ -222,7 +315,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Cancel Run */
+        /**
+         * Cancel Run
+         * @description Stop it, and keep what it found.
+         */
         post: operations["cancel_run"];
         delete?: never;
         options?: never;
@@ -239,7 +335,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Extend Run */
+        /**
+         * Extend Run
+         * @description Give it more generations or minutes. One that had ended starts again.
+         */
         post: operations["extend_run"];
         delete?: never;
         options?: never;
@@ -256,7 +355,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Clone Run */
+        /**
+         * Clone Run
+         * @description Launch a run with the same settings and founders. Give the same seed to repeat it exactly.
+         */
         post: operations["clone_run"];
         delete?: never;
         options?: never;
@@ -264,15 +366,18 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/runs/{run_id}/export": {
+    "/api/runs/{run_id}/deletion": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /** Export Run */
-        get: operations["export_run"];
+        /**
+         * Preview Deletion
+         * @description What deleting it would take. Individuals in the library, and the ancestors of others, would stay.
+         */
+        get: operations["preview_deletion"];
         put?: never;
         post?: never;
         delete?: never;
@@ -288,7 +393,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Stream Events */
+        /**
+         * Stream Events
+         * @description One event for each commit and each change of status. It ends once the run has ended.
+         */
         get: operations["stream_events"];
         put?: never;
         post?: never;
@@ -305,7 +413,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Dashboard */
+        /**
+         * Get Dashboard
+         * @description Its pace, what its archive holds, its history, and anything that is wrong.
+         */
         get: operations["get_dashboard"];
         put?: never;
         post?: never;
@@ -322,7 +433,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Compare Runs */
+        /**
+         * Compare Runs
+         * @description Their dashboards, the forms that they share, and the settings in which they differ.
+         */
         get: operations["compare_runs"];
         put?: never;
         post?: never;
@@ -339,7 +453,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Archive */
+        /**
+         * List Archive
+         * @description Its elites.
+         */
         get: operations["list_archive"];
         put?: never;
         post?: never;
@@ -356,7 +473,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Rejected */
+        /**
+         * List Rejected
+         * @description A bounded sample of what the search turned down, each with its reason.
+         */
         get: operations["list_rejected"];
         put?: never;
         post?: never;
@@ -373,7 +493,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Map */
+        /**
+         * Get Map
+         * @description Every elite's place in a flat projection of the descriptors.
+         */
         get: operations["get_map"];
         put?: never;
         post?: never;
@@ -390,7 +513,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Download Elites */
+        /**
+         * Download Elites
+         * @description The elites that pass the filters, with the version, seed and settings that found them.
+         */
         get: operations["download_elites"];
         put?: never;
         post?: never;
@@ -400,15 +526,39 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/runs/{run_id}/queue": {
+    "/api/individuals/{individual_id}": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /** Get Label Queue */
-        get: operations["get_label_queue"];
+        /** Get Individual */
+        get: operations["get_individual"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Edit Individual
+         * @description Give it a name, a note or a star.
+         */
+        patch: operations["edit_individual"];
+        trace?: never;
+    };
+    "/api/individuals/{individual_id}/pattern.json": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Pattern
+         * @description Its rule and its grown body, in Chan's format.
+         */
+        get: operations["download_pattern"];
         put?: never;
         post?: never;
         delete?: never;
@@ -417,34 +567,20 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/runs/{run_id}/agreement": {
+    "/api/individuals/{individual_id}/clipboard.txt": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /** Get Agreement */
-        get: operations["get_agreement"];
+        /**
+         * Get Clipboard Text
+         * @description Text to paste into Chan's program.
+         */
+        get: operations["get_clipboard_text"];
         put?: never;
         post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/labels": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Label Many */
-        post: operations["label_many"];
         delete?: never;
         options?: never;
         head?: never;
@@ -469,6 +605,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/labels": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Label Many
+         * @description Set or clear the labels of a selection: all of them or, if one is missing, none.
+         */
+        post: operations["label_many"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/individuals/{individual_id}/form/label": {
         parameters: {
             query?: never;
@@ -477,7 +633,10 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** Label Form */
+        /**
+         * Label Form
+         * @description Label it and every other of its form in its run's archive, or in the library if it has no run.
+         */
         put: operations["label_form"];
         post?: never;
         delete?: never;
@@ -486,33 +645,18 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/individuals/{individual_id}": {
+    "/api/runs/{run_id}/queue": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /** Get Individual */
-        get: operations["get_individual"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        /** Edit Individual */
-        patch: operations["edit_individual"];
-        trace?: never;
-    };
-    "/api/individuals/{individual_id}/thumbnail.webp": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Get Thumbnail */
-        get: operations["get_thumbnail"];
+        /**
+         * Get Label Queue
+         * @description What to label next, with the suggestions of a classifier that learns from this run's labels.
+         */
+        get: operations["get_label_queue"];
         put?: never;
         post?: never;
         delete?: never;
@@ -521,15 +665,18 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/individuals/{individual_id}/animation.webp": {
+    "/api/runs/{run_id}/agreement": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /** Get Animation */
-        get: operations["get_animation"];
+        /**
+         * Get Agreement
+         * @description The archive by label, beside the archive by automatic class.
+         */
+        get: operations["get_agreement"];
         put?: never;
         post?: never;
         delete?: never;
@@ -538,15 +685,18 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/individuals/{individual_id}/animation.gif": {
+    "/api/palette": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /** Get Gif */
-        get: operations["get_gif"];
+        /**
+         * Get Palette
+         * @description The colour (red, green, blue) of each of the 256 values of a one-channel cell.
+         */
+        get: operations["get_palette"];
         put?: never;
         post?: never;
         delete?: never;
@@ -555,32 +705,18 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/individuals/{individual_id}/pattern.json": {
+    "/api/lamps": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /** Download Pattern */
-        get: operations["download_pattern"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/individuals/{individual_id}/clipboard.txt": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Get Clipboard Text */
-        get: operations["get_clipboard_text"];
+        /**
+         * Get Lamps
+         * @description The colour of each of several channels, in turn. They are screen-blended over the palette's first.
+         */
+        get: operations["get_lamps"];
         put?: never;
         post?: never;
         delete?: never;
@@ -596,7 +732,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Frames */
+        /**
+         * Get Frames
+         * @description Its cells over a stretch of steps, which may lie past those that it was evaluated for.
+         */
         get: operations["get_frames"];
         put?: never;
         post?: never;
@@ -613,7 +752,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Track */
+        /**
+         * Get Track
+         * @description Its mass and its path over time.
+         */
         get: operations["get_track"];
         put?: never;
         post?: never;
@@ -630,76 +772,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Curves */
+        /**
+         * Get Curves
+         * @description The cross-section and the growth curve of each kernel.
+         */
         get: operations["get_curves"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/individuals/{individual_id}/reconstruction": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Get Reconstruction */
-        get: operations["get_reconstruction"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/individuals/{individual_id}/neighbours": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** List Neighbours */
-        get: operations["list_neighbours"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/individuals/{individual_id}/ancestors": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** List Ancestors */
-        get: operations["list_ancestors"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/individuals/{individual_id}/novelty": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Get Novelty */
-        get: operations["get_novelty"];
         put?: never;
         post?: never;
         delete?: never;
@@ -717,7 +794,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Preview Rule */
+        /**
+         * Preview Rule
+         * @description Its frames under another rule. Its cells are scaled with R. Nothing is stored.
+         */
         post: operations["preview_rule"];
         delete?: never;
         options?: never;
@@ -734,7 +814,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Keep Variant */
+        /**
+         * Keep Variant
+         * @description Put its grown body under another rule in the library, as its child.
+         */
         post: operations["keep_variant"];
         delete?: never;
         options?: never;
@@ -749,7 +832,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Survival Map */
+        /**
+         * Get Survival Map
+         * @description What its grown body becomes at each μ and σ around those of one kernel.
+         */
         get: operations["get_survival_map"];
         put?: never;
         post?: never;
@@ -759,15 +845,78 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/palette": {
+    "/api/individuals/{individual_id}/neighbours": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        /** Get Palette */
-        get: operations["get_palette"];
+        /**
+         * List Neighbours
+         * @description The nearest in its run's archive, or in the library if it has no run.
+         */
+        get: operations["list_neighbours"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/individuals/{individual_id}/ancestors": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Ancestors
+         * @description Its line of first parents, with what changed at each step.
+         */
+        get: operations["list_ancestors"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/individuals/{individual_id}/novelty": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Novelty
+         * @description Is it new? The nearest in Chan's catalogue and in other runs. The first call measures the catalogue.
+         */
+        get: operations["get_novelty"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/individuals/{individual_id}/reconstruction": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Reconstruction
+         * @description What its run's VAE is shown of it, and what the VAE draws back.
+         */
+        get: operations["get_reconstruction"];
         put?: never;
         post?: never;
         delete?: never;
@@ -786,7 +935,10 @@ export interface paths {
         /** List Library */
         get: operations["list_library"];
         put?: never;
-        /** Upload Patterns */
+        /**
+         * Upload Patterns
+         * @description Measure and keep the patterns in the body, which is a file or pasted text: all of them, or none.
+         */
         post: operations["upload_patterns"];
         delete?: never;
         options?: never;
@@ -802,10 +954,16 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** Add To Library */
+        /**
+         * Add To Library
+         * @description Keep an individual, whatever becomes of its run.
+         */
         put: operations["add_to_library"];
         post?: never;
-        /** Remove From Library */
+        /**
+         * Remove From Library
+         * @description One that belongs to no run is deleted, label and all, unless something descends from it.
+         */
         delete: operations["remove_from_library"];
         options?: never;
         head?: never;
@@ -819,7 +977,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Collection */
+        /**
+         * List Collection
+         * @description The starters are animals that Leniarium found. The catalogue is Bert Chan's, and may be absent.
+         */
         get: operations["list_collection"];
         put?: never;
         post?: never;
@@ -838,7 +999,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Add Collection To Library */
+        /**
+         * Add Collection To Library
+         * @description Make individuals of its entries, to label, edit and breed from.
+         */
         post: operations["add_collection_to_library"];
         delete?: never;
         options?: never;
@@ -1847,15 +2011,40 @@ export interface components {
              * @description Also the event's id. It counts from 1 in each run.
              */
             number: number;
-            /** Kind */
+            /**
+             * Kind
+             * @description "status" when that changed, or "slice" when work was committed.
+             */
             kind: string;
-            /** Status */
-            status?: ("queued" | "running" | "paused" | "finished" | "failed" | "cancelled") | null;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "queued" | "running" | "paused" | "finished" | "failed" | "cancelled";
+            /** Generation */
+            generation: number;
+            /** Error */
+            error: string | null;
             progress?: components["schemas"]["Progress"] | null;
             /** Seconds */
             seconds?: number | null;
-            /** Error */
-            error?: string | null;
+            /**
+             * Added
+             * @description The individuals that joined the archive.
+             * @default []
+             */
+            added: number[];
+            /**
+             * Removed
+             * @description Those that left it.
+             * @default []
+             */
+            removed: number[];
+            /**
+             * Rebuilt
+             * @default false
+             */
+            rebuilt: boolean;
         };
         /** RunMatch */
         RunMatch: {
@@ -2072,10 +2261,16 @@ export interface components {
             /** Cores */
             cores: number;
             /**
-             * Last Seen
+             * State
+             * @description It may be compiling while it is starting.
+             * @enum {string}
+             */
+            state: "starting" | "idle" | "advancing" | "assisting";
+            /**
+             * Started At
              * Format: date-time
              */
-            last_seen: string;
+            started_at: string;
         };
     };
     responses: never;
@@ -2086,6 +2281,113 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    get_thumbnail: {
+        parameters: {
+            query?: {
+                pixels?: number;
+                /** @description The session's `stamp`. */
+                v?: string | null;
+            };
+            header?: never;
+            path: {
+                individual_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/webp": unknown;
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_animation: {
+        parameters: {
+            query?: {
+                pixels?: number;
+                /** @description The session's `stamp`. */
+                v?: string | null;
+                frames?: number;
+            };
+            header?: never;
+            path: {
+                individual_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/webp": unknown;
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_gif: {
+        parameters: {
+            query?: {
+                pixels?: number;
+                /** @description The session's `stamp`. */
+                v?: string | null;
+                frames?: number;
+            };
+            header?: never;
+            path: {
+                individual_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/gif": unknown;
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_health: {
         parameters: {
             query?: never;
@@ -2104,7 +2406,7 @@ export interface operations {
                     "application/json": components["schemas"]["Health"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2133,7 +2435,7 @@ export interface operations {
                     "application/json": components["schemas"]["Visit"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2166,7 +2468,7 @@ export interface operations {
                     "application/json": components["schemas"]["Visit"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2195,7 +2497,7 @@ export interface operations {
                     "application/json": components["schemas"]["Visit"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2224,7 +2526,7 @@ export interface operations {
                     "application/json": components["schemas"]["Worker"][];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2253,7 +2555,7 @@ export interface operations {
                     "application/json": components["schemas"]["Preset"][];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2284,7 +2586,7 @@ export interface operations {
                     };
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2317,7 +2619,7 @@ export interface operations {
                     "application/json": components["schemas"]["CheckedSettings"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2328,14 +2630,13 @@ export interface operations {
             };
         };
     };
-    list_runs: {
+    export_run: {
         parameters: {
-            query?: {
-                limit?: number;
-                cursor?: string | null;
-            };
+            query?: never;
             header?: never;
-            path?: never;
+            path: {
+                run_id: number;
+            };
             cookie?: never;
         };
         requestBody?: never;
@@ -2346,43 +2647,10 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["RunPage"];
+                    "application/zip": unknown;
                 };
             };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    create_run: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["NewRun"];
-            };
-        };
-        responses: {
-            /** @description Successful Response */
-            201: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Run"];
-                };
-            };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2415,7 +2683,72 @@ export interface operations {
                     "application/json": components["schemas"]["Run"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_runs: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunPage"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewRun"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2446,7 +2779,7 @@ export interface operations {
                     "application/json": components["schemas"]["Run"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2477,7 +2810,7 @@ export interface operations {
                     "application/json": components["schemas"]["Deletion"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2512,38 +2845,7 @@ export interface operations {
                     "application/json": components["schemas"]["Run"];
                 };
             };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    preview_deletion: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                run_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Deletion"];
-                };
-            };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2574,7 +2876,7 @@ export interface operations {
                     "application/json": components["schemas"]["Run"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2605,7 +2907,7 @@ export interface operations {
                     "application/json": components["schemas"]["Run"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2636,7 +2938,7 @@ export interface operations {
                     "application/json": components["schemas"]["Run"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2671,7 +2973,7 @@ export interface operations {
                     "application/json": components["schemas"]["Run"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2691,9 +2993,9 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
-                "application/json": components["schemas"]["RunClone"];
+                "application/json": components["schemas"]["RunClone"] | null;
             };
         };
         responses: {
@@ -2706,7 +3008,7 @@ export interface operations {
                     "application/json": components["schemas"]["Run"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2717,7 +3019,7 @@ export interface operations {
             };
         };
     };
-    export_run: {
+    preview_deletion: {
         parameters: {
             query?: never;
             header?: never;
@@ -2734,10 +3036,10 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": unknown;
+                    "application/json": components["schemas"]["Deletion"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2751,9 +3053,12 @@ export interface operations {
     stream_events: {
         parameters: {
             query?: {
+                /** @description Send only later events. Last-Event-ID overrides it. */
                 after?: number;
             };
-            header?: never;
+            header?: {
+                "last-event-id"?: number | null;
+            };
             path: {
                 run_id: number;
             };
@@ -2761,22 +3066,22 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description Successful Response */
+            /** @description Each event's data. */
             200: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["RunEvent"];
+                    "text/event-stream": components["schemas"]["RunEvent"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Problem"];
+                    "text/event-stream": components["schemas"]["Problem"];
                 };
             };
         };
@@ -2801,7 +3106,7 @@ export interface operations {
                     "application/json": components["schemas"]["Dashboard"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2832,7 +3137,7 @@ export interface operations {
                     "application/json": components["schemas"]["Comparison"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2857,7 +3162,7 @@ export interface operations {
                 form?: number | null;
                 /** @description MEASURE:LOW:HIGH, such as `speed:0.02:`. A bound may be empty. */
                 range?: string[];
-                sort?: "id" | "generation" | "fitness" | "mass" | "volume" | "density" | "asymmetry" | "speed" | "period" | "symmetry" | "radius";
+                sort?: "id" | "generation" | "fitness" | "mass" | "volume" | "density" | "asymmetry" | "speed" | "period" | "symmetry" | "radius" | "R" | "T" | "mu" | "sigma" | "kernels" | "channels";
                 order?: "asc" | "desc";
                 /** @description Show only the first of each form, with its `form_size`. */
                 fold?: boolean;
@@ -2882,7 +3187,7 @@ export interface operations {
                     "application/json": components["schemas"]["CardPage"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2907,7 +3212,7 @@ export interface operations {
                 form?: number | null;
                 /** @description MEASURE:LOW:HIGH, such as `speed:0.02:`. A bound may be empty. */
                 range?: string[];
-                sort?: "id" | "generation" | "fitness" | "mass" | "volume" | "density" | "asymmetry" | "speed" | "period" | "symmetry" | "radius";
+                sort?: "id" | "generation" | "fitness" | "mass" | "volume" | "density" | "asymmetry" | "speed" | "period" | "symmetry" | "radius" | "R" | "T" | "mu" | "sigma" | "kernels" | "channels";
                 order?: "asc" | "desc";
                 /** @description Show only the first of each form, with its `form_size`. */
                 fold?: boolean;
@@ -2932,7 +3237,7 @@ export interface operations {
                     "application/json": components["schemas"]["CardPage"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -2963,7 +3268,7 @@ export interface operations {
                     "application/json": components["schemas"]["ArchiveMap"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -3005,208 +3310,11 @@ export interface operations {
                 };
                 content: {
                     "application/json": unknown;
+                    "application/zip": unknown;
+                    "text/csv": unknown;
                 };
             };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_label_queue: {
-        parameters: {
-            query?: {
-                among?: "archive" | "rejected";
-                limit?: number;
-            };
-            header?: never;
-            path: {
-                run_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["LabelQueue"];
-                };
-            };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_agreement: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                run_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Agreement"];
-                };
-            };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    label_many: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["Labellings"];
-            };
-        };
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Relabelled"];
-                };
-            };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    set_label: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                individual_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["NewLabel"];
-            };
-        };
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Individual"];
-                };
-            };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    clear_label: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                individual_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Individual"];
-                };
-            };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    label_form: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                individual_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["NewLabel"];
-            };
-        };
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Relabelled"];
-                };
-            };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -3237,7 +3345,7 @@ export interface operations {
                     "application/json": components["schemas"]["Individual"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -3272,114 +3380,7 @@ export interface operations {
                     "application/json": components["schemas"]["Individual"];
                 };
             };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_thumbnail: {
-        parameters: {
-            query?: {
-                pixels?: number;
-                /** @description The session's `stamp`. */
-                v?: string | null;
-            };
-            header?: never;
-            path: {
-                individual_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": unknown;
-                };
-            };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_animation: {
-        parameters: {
-            query?: {
-                pixels?: number;
-                /** @description The session's `stamp`. */
-                v?: string | null;
-                frames?: number;
-            };
-            header?: never;
-            path: {
-                individual_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": unknown;
-                };
-            };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_gif: {
-        parameters: {
-            query?: {
-                pixels?: number;
-                /** @description The session's `stamp`. */
-                v?: string | null;
-                frames?: number;
-            };
-            header?: never;
-            path: {
-                individual_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": unknown;
-                };
-            };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -3410,7 +3411,7 @@ export interface operations {
                     "application/json": unknown;
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -3438,10 +3439,275 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": string;
+                    "text/plain": string;
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_label: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                individual_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewLabel"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Individual"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    clear_label: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                individual_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Individual"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    label_many: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Labellings"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Relabelled"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    label_form: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                individual_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewLabel"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Relabelled"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_label_queue: {
+        parameters: {
+            query?: {
+                among?: "archive" | "rejected";
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                run_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LabelQueue"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_agreement: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Agreement"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_palette: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": [
+                        number,
+                        number,
+                        number
+                    ][];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_lamps: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": [
+                        number,
+                        number,
+                        number
+                    ][];
+                };
+            };
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -3481,7 +3747,7 @@ export interface operations {
                     "application/json": components["schemas"]["Frames"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -3495,6 +3761,7 @@ export interface operations {
     get_track: {
         parameters: {
             query?: {
+                /** @description Left out, those evaluated. */
                 steps?: number | null;
                 begin?: "start" | "body";
             };
@@ -3515,7 +3782,7 @@ export interface operations {
                     "application/json": components["schemas"]["Track"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -3546,135 +3813,7 @@ export interface operations {
                     "application/json": components["schemas"]["KernelCurves"][];
                 };
             };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_reconstruction: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                individual_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Reconstruction"];
-                };
-            };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    list_neighbours: {
-        parameters: {
-            query?: {
-                limit?: number;
-            };
-            header?: never;
-            path: {
-                individual_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Neighbours"];
-                };
-            };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    list_ancestors: {
-        parameters: {
-            query?: {
-                limit?: number;
-            };
-            header?: never;
-            path: {
-                individual_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Lineage"];
-                };
-            };
-            /** @description Client Error */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_novelty: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                individual_id: number;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Novelty"];
-                };
-            };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -3718,7 +3857,7 @@ export interface operations {
                     "application/json": components["schemas"]["Preview"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -3753,7 +3892,7 @@ export interface operations {
                     "application/json": components["schemas"]["Individual"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -3788,7 +3927,7 @@ export interface operations {
                     "application/json": components["schemas"]["SurvivalMap"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -3799,11 +3938,15 @@ export interface operations {
             };
         };
     };
-    get_palette: {
+    list_neighbours: {
         parameters: {
-            query?: never;
+            query?: {
+                limit?: number;
+            };
             header?: never;
-            path?: never;
+            path: {
+                individual_id: number;
+            };
             cookie?: never;
         };
         requestBody?: never;
@@ -3814,14 +3957,105 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": [
-                        number,
-                        number,
-                        number
-                    ][];
+                    "application/json": components["schemas"]["Neighbours"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_ancestors: {
+        parameters: {
+            query?: {
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                individual_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lineage"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_novelty: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                individual_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Novelty"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_reconstruction: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                individual_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reconstruction"];
+                };
+            };
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -3846,7 +4080,7 @@ export interface operations {
                 form?: number | null;
                 /** @description MEASURE:LOW:HIGH, such as `speed:0.02:`. A bound may be empty. */
                 range?: string[];
-                sort?: "id" | "generation" | "fitness" | "mass" | "volume" | "density" | "asymmetry" | "speed" | "period" | "symmetry" | "radius";
+                sort?: "id" | "generation" | "fitness" | "mass" | "volume" | "density" | "asymmetry" | "speed" | "period" | "symmetry" | "radius" | "R" | "T" | "mu" | "sigma" | "kernels" | "channels";
                 order?: "asc" | "desc";
                 /** @description Show only the first of each form, with its `form_size`. */
                 fold?: boolean;
@@ -3869,7 +4103,7 @@ export interface operations {
                     "application/json": components["schemas"]["CardPage"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -3883,6 +4117,7 @@ export interface operations {
     upload_patterns: {
         parameters: {
             query?: {
+                /** @description The rule of a bare CSV or .npy grid: `R=13 T=10 b=1 m=0.15 s=0.015`, or the JSON of `params`. */
                 rule?: string | null;
             };
             header?: never;
@@ -3904,7 +4139,7 @@ export interface operations {
                     "application/json": components["schemas"]["Addition"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -3935,7 +4170,7 @@ export interface operations {
                     "application/json": components["schemas"]["Individual"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -3966,7 +4201,7 @@ export interface operations {
                     "application/json": components["schemas"]["Individual"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -3997,7 +4232,7 @@ export interface operations {
                     "application/json": components["schemas"]["CollectionEntry"][];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -4017,9 +4252,9 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
-                "application/json": components["schemas"]["CollectionChoice"];
+                "application/json": components["schemas"]["CollectionChoice"] | null;
             };
         };
         responses: {
@@ -4032,7 +4267,7 @@ export interface operations {
                     "application/json": components["schemas"]["Addition"];
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -4065,10 +4300,10 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": unknown;
+                    "image/webp": unknown;
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;
@@ -4102,10 +4337,10 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": unknown;
+                    "image/webp": unknown;
                 };
             };
-            /** @description Client Error */
+            /** @description Refused, with the cause. */
             "4XX": {
                 headers: {
                     [name: string]: unknown;

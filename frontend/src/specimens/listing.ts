@@ -14,6 +14,12 @@ export const MEASURES = {
   volume: "Volume",
   density: "Density",
   asymmetry: "Asymmetry",
+  mu: "μ",
+  sigma: "σ",
+  R: "R",
+  T: "T",
+  kernels: "Kernels",
+  channels: "Channels",
 } satisfies Record<NonNullable<Listing["sort"]>, string>;
 
 export const FILTERS = ["label", "class", "behaviour", "starred", "disagreeing", "form", "cell", "range"];
