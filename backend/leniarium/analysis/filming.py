@@ -112,7 +112,8 @@ def _view(world: Cells, centre: tuple[float, float], camera: Camera, smooth: boo
         view = world[:, : camera.span, : camera.span]
     if camera.shrink > 1:
         starts = np.arange(0, camera.span, camera.shrink)
-        view = np.add.reduceat(np.add.reduceat(view, starts, 1), starts, 2) / np.float32(camera.shrink**2)
+        view = np.add.reduceat(np.add.reduceat(view, starts, 1), starts, 2)
+        view /= camera.shrink**2
     return view
 
 

@@ -47,13 +47,13 @@ class Gate:
         self.cookie_name = f"leniarium-{hmac.new(secret, b'name', hashlib.sha256).hexdigest()[:4]}"
         self.cookie = hmac.new(secret, b"cookie", hashlib.sha256).hexdigest()
 
-    def accepts(self, token: str) -> bool:
-        return not self.token or hmac.compare_digest(token.encode(), self.token.encode())
+    def accepts(self, token: bytes) -> bool:
+        return not self.token or hmac.compare_digest(token.strip(), self.token.encode())
 
     def admits(self, request: HTTPConnection) -> bool:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         if not self.token or scheme.lower() == "bearer":
-            return self.accepts(token.strip())
+            return self.accepts(token.encode("latin-1"))  # back to the bytes that were sent
         return hmac.compare_digest(request.cookies.get(self.cookie_name, "").encode(), self.cookie.encode())
 
 

@@ -54,7 +54,7 @@ def write_csv(file: IO[bytes], rows: Rows, provenance: Mapping[str, Any]) -> Non
 def write_npz(file: IO[bytes], rows: Rows, bodies: Sequence[Grid], provenance: Mapping[str, Any]) -> None:
     """Body i is `cells[offsets[i] : offsets[i + 1]].reshape(shapes[i]) / 255`."""
     columns = zip(*map(_values, rows), strict=True) if rows else [()] * len(_COLUMNS)
-    arrays = {
+    arrays: dict[str, Any] = {
         name: np.array([_ABSENT[kind] if value is None else value for value in column], kind)
         for (name, kind), column in zip(_COLUMNS.items(), columns, strict=True)
         if name != "note"  # every string of an array is as wide as its widest

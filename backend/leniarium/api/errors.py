@@ -9,6 +9,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from sqlalchemy.exc import IntegrityError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
+from starlette.requests import ClientDisconnect
 
 from leniarium.errors import InputError
 from leniarium.lenia.catalogue import URL, CatalogueUnavailable
@@ -44,6 +45,15 @@ def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(IntegrityError)
     async def overtaken(*_: Any) -> Response:
         return refusal(409, "something that the request names was deleted meanwhile")
+
+    @app.exception_handler(ClientDisconnect)
+    async def cut_short(*_: Any) -> Response:
+        return refusal(400, "the upload was cut short")
+
+    @app.exception_handler(OSError)
+    async def no_disk(_: Request, error: OSError) -> Response:
+        log.warning("A file could not be used: %s", error)
+        return refusal(503, f"the server could not use its disk: {error.strerror}")
 
     @app.exception_handler(OperationalError)
     @app.exception_handler(InterfaceError)

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable
 from typing import Annotated
 
 from anyio import Semaphore
-from fastapi import Depends, Request
+from fastapi import Depends, Request, params
 
 from leniarium.api.archives import Archives
 from leniarium.api.collections import Collections
@@ -17,7 +17,7 @@ from leniarium.lenia.pattern import Cells
 from leniarium.store.broker import Broker
 from leniarium.store.database import Database
 
-LONG_REQUESTS = 4
+TURNS = 4
 PAUSED_WORLD_BYTES = 64 << 20
 
 
@@ -33,7 +33,7 @@ class Services:
         self.pictures = Pictures(self.stamp)
         self.paused_worlds: Memo[Cells] = Memo(PAUSED_WORLD_BYTES, lambda world: world.nbytes)
         """Where each player's last stretch of frames ended, so that running on does not start again."""
-        self.long_turns = Semaphore(LONG_REQUESTS)
+        self.lanes = {"long": Semaphore(TURNS), "live": Semaphore(TURNS)}
 
 
 async def _services(request: Request) -> Services:
@@ -44,10 +44,17 @@ async def _services(request: Request) -> Services:
 Served = Annotated[Services, Depends(_services)]
 
 
-async def _long_turn(services: Served) -> AsyncIterator[None]:
-    async with services.long_turns:
-        yield
+def _taking_turns(lane: str) -> list[params.Depends]:
+    """The route waits its turn without a thread, so that quick reads always find one."""
+
+    async def turn(services: Served) -> AsyncIterator[None]:
+        async with services.lanes[lane]:
+            yield
+
+    return [Depends(turn, scope="function")]
 
 
-LONG = [Depends(_long_turn, scope="function")]
-"""For a route that may take seconds. It waits its turn without a thread, so quick reads always find one."""
+LONG = _taking_turns("long")
+"""For a route that may take seconds."""
+LIVE = _taking_turns("live")
+"""For a heavy route that someone is waiting on with a finger on a key. It never waits behind a long one."""

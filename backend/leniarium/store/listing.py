@@ -103,7 +103,9 @@ def places(
     """In order. Paging by place, not by offset, neither repeats nor skips while the archive changes."""
     key = selection.shelf.id
     if measure == "id":
-        query = selection.select(-key if descending else key, key).order_by(key.desc() if descending else key)
+        query = selection.select(key * (-1.0 if descending else 1.0), key).order_by(
+            key.desc() if descending else key
+        )
         if after is not None:
             query = query.where(key < after[1] if descending else key > after[1])
     else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,7 +53,7 @@ def read_archive(
     rows = session.connection().execute(query.where(Elite.seq > since[0]) if since else query).all()
     *values, descriptors = zip(*rows, strict=True) if rows else [()] * len(fields(ArchiveTable))
     kinds = (np.int64, np.int64, np.float64, np.float64, np.float64, np.str_, np.str_)
-    columns = [np.array(column, kind) for column, kind in zip(values, kinds, strict=True)]
+    columns: list[Any] = [np.array(column, kind) for column, kind in zip(values, kinds, strict=True)]
     columns.append(np.array(descriptors, np.float32).reshape(len(rows), -1 if rows else 0))
     if since:
         elites = session.connection().scalars(select(Elite.individual_id).filter_by(run_id=run_id)).all()
@@ -95,10 +95,10 @@ def read_features(session: Session, ids: Sequence[int]) -> Vectors:
 
 def categories_of(features: Vectors) -> NDArray[np.str_]:
     """The automatic class is the first feature."""
-    return np.array(_CATEGORIES)[features[:, 0].astype(int)]
+    return np.take(_CATEGORIES, features[:, 0].astype(int))
 
 
-def _features() -> Select[*tuple[object, ...]]:
+def _features() -> Select[*tuple[Any, ...]]:
     row = StoredIndividual
     area = row.size * row.size / (row.R * row.R)  # of the world, in R²
     return select(

@@ -18,7 +18,7 @@ from leniarium.api.schemas.labels import (
     NewLabel,
     Relabelled,
 )
-from leniarium.api.services import LONG, Served, Services
+from leniarium.api.services import LIVE, Served, Services
 from leniarium.api.teaching import label_queue
 from leniarium.limits import MAX_PAGE
 from leniarium.observe.measurements import Category
@@ -54,7 +54,7 @@ def label_form(individual_id: int, body: NewLabel, services: Served) -> Relabell
     return _relabel(services, dict.fromkeys(members, body.label))
 
 
-@router.get("/runs/{run_id}/queue", dependencies=LONG)
+@router.get("/runs/{run_id}/queue", dependencies=LIVE)
 def get_label_queue(
     run_id: int,
     services: Served,

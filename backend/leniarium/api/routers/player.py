@@ -23,7 +23,7 @@ from leniarium.api.schemas.study import (
     SurvivalMap,
     Track,
 )
-from leniarium.api.services import LONG, Served, Services
+from leniarium.api.services import LIVE, LONG, Served, Services
 from leniarium.api.shelving import add_patterns
 from leniarium.api.subjects import living, load_subject, start_of
 from leniarium.lenia.kernels import growth_curve, kernel_profile
@@ -50,7 +50,7 @@ async def get_lamps() -> list[tuple[int, int, int]]:
     return [(red, green, blue) for red, green, blue in LAMPS.astype(int).tolist()]
 
 
-@router.get("/individuals/{individual_id}/frames", dependencies=LONG)
+@router.get("/individuals/{individual_id}/frames", dependencies=LIVE)
 def get_frames(individual_id: int, shot: Annotated[Shot, Query()], services: Served) -> Frames:
     """Its cells over a stretch of steps, which may lie past those that it was evaluated for."""
     subject = load_subject(services.database, individual_id)
@@ -60,7 +60,7 @@ def get_frames(individual_id: int, shot: Annotated[Shot, Query()], services: Ser
     return _frames(services, individual_id, pattern, subject.size, camera, shot)[0]
 
 
-@router.get("/individuals/{individual_id}/track", dependencies=LONG)
+@router.get("/individuals/{individual_id}/track", dependencies=LIVE)
 def get_track(
     individual_id: int,
     services: Served,
@@ -81,7 +81,7 @@ def get_curves(individual_id: int, services: Served) -> list[KernelCurves]:
     return _curves(load_subject(services.database, individual_id).rule)
 
 
-@router.post("/individuals/{individual_id}/preview", dependencies=LONG)
+@router.post("/individuals/{individual_id}/preview", dependencies=LIVE)
 def preview_rule(
     individual_id: int, body: RuleEdit, shot: Annotated[Shot, Query()], services: Served
 ) -> Preview:

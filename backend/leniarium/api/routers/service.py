@@ -35,7 +35,7 @@ async def get_session(request: Request, services: Served) -> Visit:
 async def sign_in(body: SignIn, request: Request, response: Response, services: Served) -> Visit:
     """Exchange the token for a cookie."""
     gate: Gate = request.app.state.gate
-    if not gate.accepts(body.token.strip()):
+    if not gate.accepts(body.token.encode()):
         raise HTTPException(401, "that is not this server's token", {"WWW-Authenticate": "Bearer"})
     secure = request.url.scheme == "https"
     response.set_cookie(
