@@ -23,6 +23,7 @@ export function Notebook({ individual: { id, label, name, note, run_id } }: { in
   return (
     <section className="stack" aria-label="Your notes">
       <div className="row">
+        <span className="eyebrow">Your label</span>
         <LabelButtons
           chosen={label}
           onChoose={(chosen) =>

@@ -7,6 +7,7 @@ import type { Individual } from "../api/types";
 import { Segments } from "../parts/Fields";
 import { Fault } from "../parts/States";
 import { useUrlState } from "../parts/useUrlState";
+import { motion } from "../shell/preferences";
 import { figure } from "../wording";
 import { develop } from "./film";
 import { channelsOf } from "./RulePanel";
@@ -43,7 +44,8 @@ export function Player({ individual: { id, rule, steps } }: { individual: Indivi
   const [channel, setChannel] = useState("all");
   const lifetime = Math.max(steps, LEAST_STEPS);
   const [end, setEnd] = useState(lifetime);
-  const [step, setStep] = useState(0);
+  // A visitor who wants no motion is better met by the grown body than by the start grid.
+  const [step, setStep] = useState(() => (motion.get() ? 0 : steps));
 
   // A rule with a fine time step would hardly seem to move at one step a frame.
   const every = Number(pace) * Math.min(250, Math.max(1, Math.round(rule.T / 15)));

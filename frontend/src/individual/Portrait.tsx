@@ -95,8 +95,8 @@ function Reconstruction({ id }: { id: number }) {
       {data ? (
         <div className="pair">
           {Object.entries({
-            "What the descriptor sees": data.picture,
-            "Its reconstruction": data.reconstruction,
+            "As the VAE sees it": data.picture,
+            "As it redraws it": data.reconstruction,
           }).map(([caption, source]) => (
             <figure key={caption}>
               <span className="plate">

@@ -3,7 +3,7 @@ import { api, FIXED, ofIndividual } from "../api/client";
 import type { Kernel, Rule, Schemas } from "../api/types";
 import { Frame } from "../charts/Frame";
 import { Select } from "../parts/Fields";
-import { Section, Tag } from "../parts/Page";
+import { hued, Section, Tag } from "../parts/Page";
 import { Loaded } from "../parts/States";
 import { hueOf } from "../specimens/hues";
 import { counted, figure, sentence } from "../wording";
@@ -57,7 +57,7 @@ function Field({
                     y={y(high)}
                     width={Math.max(1, x(right) - x(left) - 1)}
                     height={Math.max(1, y(low) - y(high) - 1)}
-                    fill={hueOf(outcome)}
+                    style={hued(hueOf(outcome))}
                     onClick={() => onPick({ mu, sigma })}
                   >
                     <title>{`μ ${figure(mu)}, σ ${figure(sigma)}: ${outcome}`}</title>

@@ -1,6 +1,6 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { Star } from "lucide-react";
-import { useEffect, useReducer, useState } from "react";
+import { useEffect, useReducer, useState, type ReactNode } from "react";
 import { Link } from "wouter";
 import { api, ofIndividual } from "../api/client";
 import type { Label, Schemas } from "../api/types";
@@ -37,7 +37,7 @@ function Opinions({ card }: { card: Schemas["SuggestedCard"] }) {
   );
 }
 
-function Workbench({ run, among }: { run: number; among: Among }) {
+function Workbench({ run, among, children }: { run: number; among: Among; children: ReactNode }) {
   const [{ line, done }, act] = useReducer(move, { line: [], done: [] });
   const [stars, setStars] = useState<Record<number, boolean>>({});
   const skipped = done.filter(({ label }) => !label).length;
@@ -89,6 +89,7 @@ function Workbench({ run, among }: { run: number; among: Among }) {
             ))}
           </div>
           <div className="stack">
+            <div>{children}</div>
             {card ? (
               <div className="stack tight" aria-live="polite">
                 <p className="eyebrow">{counted(unlabelled, "individual")} to go</p>
@@ -134,16 +135,13 @@ function Workbench({ run, among }: { run: number; among: Among }) {
 export function LabelMode({ run }: { run: number }) {
   const [among, setAmong] = useUrlState<Among>("among", "archive");
   return (
-    <div className="stack">
-      <div>
-        <Segments
-          label="What to label"
-          options={{ archive: "Elites", rejected: "Rejected" }}
-          value={among}
-          onChange={setAmong}
-        />
-      </div>
-      <Workbench key={among} run={run} among={among} />
-    </div>
+    <Workbench key={among} run={run} among={among}>
+      <Segments
+        label="What to label"
+        options={{ archive: "Elites", rejected: "Rejected" }}
+        value={among}
+        onChange={setAmong}
+      />
+    </Workbench>
   );
 }

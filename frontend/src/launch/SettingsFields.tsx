@@ -23,7 +23,7 @@ function parsed(text: string): unknown {
 function Field({ schema, value, onChange }: Props<unknown>) {
   const shown = value == null ? "" : typeof value === "string" ? value : JSON.stringify(value);
   const [text, setText] = useState(shown);
-  const label = schema.title ?? "";
+  const label = sentence(schema.title?.toLowerCase() ?? "");
   const limits = limitsOf(schema);
   const help = [schema.description, limits && `${sentence(limits)}.`, schema.nullable && "It may be empty."]
     .filter(Boolean)

@@ -1,4 +1,4 @@
-import { least } from "d3-array";
+import { least, quantile } from "d3-array";
 import { select } from "d3-selection";
 import { zoom, zoomIdentity, type D3ZoomEvent } from "d3-zoom";
 import type { ArchiveMap } from "../api/types";
@@ -6,7 +6,7 @@ import type { Colours } from "./colouring";
 import { spaced, type Spot } from "./spacing";
 import { Thumbnails } from "./Thumbnails";
 
-const REACH = 2.6; // map units from the middle to the nearest edge, before any zoom
+const LEAST_REACH = 1.2; // map units from the middle to an edge, which leaves a young archive room to grow
 const CROWD = 600; // with more than this in view, thumbnails wait for a closer look
 const CLOSE = 3; // the zoom from which there are always thumbnails
 const MOST_THUMBNAILS = 250;
@@ -20,9 +20,17 @@ export interface Scene {
   height: number;
 }
 
+/** The middle of nearly all the values, and how far they reach to either side. */
+function span(values: number[]) {
+  const [low, high] = [quantile(values, 0.002) ?? 0, quantile(values, 0.998) ?? 0];
+  return { middle: (low + high) / 2, reach: Math.max(LEAST_REACH, 0.6 * (high - low)) };
+}
+
 /** Draws the archive, and knows what lies under the pointer. */
 export class MapCanvas {
   private scene?: Scene;
+  /** What fills the canvas before any zoom. New arrivals do not change it, so the map holds still. */
+  private framing = { layout: NaN, x: span([]), y: span([]) };
   private transform = zoomIdentity;
   private frame = 0;
   private inView: Spot[] = [];
@@ -47,6 +55,7 @@ export class MapCanvas {
 
   show(scene: Scene) {
     this.scene = scene;
+    if (scene.map.layout !== this.framing.layout) this.fit(scene.map);
     this.redraw();
   }
 
@@ -59,6 +68,7 @@ export class MapCanvas {
   }
 
   reset() {
+    if (this.scene) this.fit(this.scene.map);
     this.zoom.transform(select(this.canvas), zoomIdentity);
   }
 
@@ -75,7 +85,11 @@ export class MapCanvas {
 
   /** Of a thumbnail. */
   private get radius(): number {
-    return Math.min(44, Math.min(23, this.canvas.clientWidth / 22) * this.transform.k ** 0.3);
+    return Math.min(44, Math.min(26, this.canvas.clientWidth / 20) * this.transform.k ** 0.3);
+  }
+
+  private fit({ layout, x, y }: ArchiveMap) {
+    this.framing = { layout, x: span(x), y: span(y) };
   }
 
   private redraw() {
@@ -93,11 +107,12 @@ export class MapCanvas {
     this.canvas.height = height * devicePixelRatio;
     pen.scale(devicePixelRatio, devicePixelRatio);
 
-    const unit = Math.min(width, height) / (2 * REACH);
+    const { x: across, y: up } = this.framing;
+    const unit = Math.min(width / across.reach, height / up.reach) / 2;
     const spots = map.ids.map((_, row) => ({
       row,
-      x: this.transform.applyX(width / 2 + (map.x[row] ?? 0) * unit),
-      y: this.transform.applyY(height / 2 - (map.y[row] ?? 0) * unit),
+      x: this.transform.applyX(width / 2 + ((map.x[row] ?? 0) - across.middle) * unit),
+      y: this.transform.applyY(height / 2 - ((map.y[row] ?? 0) - up.middle) * unit),
     }));
     const seen = ({ x, y }: Spot) => x >= 0 && y >= 0 && x <= width && y <= height;
     this.inView = spots.filter(seen);

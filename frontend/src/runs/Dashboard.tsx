@@ -49,9 +49,9 @@ function Panels({ run, history, ...dashboard }: Schemas["Dashboard"]) {
           <Shares title="By behaviour" counts={dashboard.behaviours} hue={hueOf} />
           <Shares title="By label" counts={dashboard.labels} hue={hueOf} />
         </Section>
-        <Section title="Descriptor loss">
+        <Section title="VAE loss">
           <Lines
-            label="The descriptor's training loss, over time"
+            label="The VAE's training loss, over time"
             across="seconds"
             series={[{ name: "Loss", points: losses(history) }]}
           />

@@ -4,7 +4,7 @@ import { LABELS } from "../labels/useLabelling";
 import { Check, Input, Select } from "../parts/Fields";
 import { useUrlState } from "../parts/useUrlState";
 import { sentence } from "../wording";
-import { MEASURES } from "./listing";
+import { MEASURES, type Measure } from "./listing";
 
 export const LABEL_FILTERS = {
   "": "Any",
@@ -57,15 +57,15 @@ function Range() {
   );
 }
 
-export function Filters() {
-  const [order, setOrder] = useUrlState("order", "asc");
+export function Filters({ sort }: { sort: Measure }) {
+  const [order, setOrder] = useUrlState("order", "desc");
   const [range] = useUrlState("range", "");
   const [more, setMore] = useState(range !== "");
   const orderWords = order === "asc" ? "Lowest first" : "Highest first";
   return (
     <div className="stack filters" role="search" aria-label="Sort and filter">
       <div className="row low">
-        <UrlSelect name="sort" label="Sort by" options={MEASURES} fallback="id" />
+        <UrlSelect name="sort" label="Sort by" options={MEASURES} fallback={sort} />
         <button
           aria-label={orderWords}
           title={orderWords}

@@ -41,7 +41,8 @@ function useCards(source: Source, listing: Listing) {
 /** `empty` is shown when there is nothing, whatever the filters. */
 export function Gallery({ source, empty }: { source: Source; empty: ReactNode }) {
   const [parameters, setParameters] = useSearchParams();
-  const listing = listingOf(parameters);
+  const sort = source !== "library" && source.among === "archive" ? "fitness" : "id";
+  const listing = listingOf(parameters, sort);
   const query = useCards(source, listing);
   const [selection, setSelection] = useState<ReadonlySet<number>>(new Set());
   const selectAll = useMutation({
@@ -79,7 +80,7 @@ export function Gallery({ source, empty }: { source: Source; empty: ReactNode })
   return (
     <div className="stack">
       <div className="row apart low">
-        <Filters />
+        <Filters sort={sort} />
         <div className="row small faint">
           {query.data && <span>{counted(query.data.total, folded ? "form" : "individual")}</span>}
           {parameters.has("form") && <span>in the form of No. {parameters.get("form")}</span>}

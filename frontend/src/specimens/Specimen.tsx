@@ -16,7 +16,7 @@ function summary({ rejection, behaviour, statistics, ...card }: Card): string {
   if (!behaviour) return `${sentence(card.class)} · mass ${figure(statistics.mass)}`;
   const { name, speed, symmetry } = behaviour;
   if (name === "gliding" || name === "wandering") return `${sentence(name)} · ${figure(speed)} R/T`;
-  return `${sentence(name)} · ${["round", "no symmetry"][symmetry] ?? `${symmetry}-fold`}`;
+  return symmetry === 1 ? sentence(name) : `${sentence(name)} · ${symmetry ? `${symmetry}-fold` : "round"}`;
 }
 
 interface Props {

@@ -2,6 +2,8 @@
 
 import type { Listing } from "../api/types";
 
+export type Measure = NonNullable<Listing["sort"]>;
+
 export const MEASURES = {
   id: "Order found",
   generation: "Generation",
@@ -20,12 +22,12 @@ export const MEASURES = {
   T: "T",
   kernels: "Kernels",
   channels: "Channels",
-} satisfies Record<NonNullable<Listing["sort"]>, string>;
+} satisfies Record<Measure, string>;
 
 export const FILTERS = ["label", "class", "behaviour", "starred", "disagreeing", "form", "cell", "range"];
 
 /** The server checks the values, and its refusal of a mistyped URL is shown like any other. */
-export function listingOf(parameters: URLSearchParams): Listing {
+export function listingOf(parameters: URLSearchParams, sort: Measure): Listing {
   const names = [...FILTERS, "sort", "order", "fold"].filter((name) => parameters.has(name));
-  return Object.fromEntries(names.map((name) => [name, parameters.getAll(name)]));
+  return { sort, order: "desc", ...Object.fromEntries(names.map((name) => [name, parameters.getAll(name)])) };
 }

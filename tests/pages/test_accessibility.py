@@ -1,0 +1,84 @@
+"""Every view, for every visitor."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
+SERIOUS_FAULTS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)"""
+
+
+@pytest.fixture
+def views(served, runs, copy_of, elites):
+    run = copy_of(runs.quick)
+    first, second = (card["individual_id"] for card in elites(run)[:2])
+    for individual, label in ((first, "animal"), (second, "dead")):
+        served.client.put(f"/api/individuals/{individual}/label", json={"label": label}).raise_for_status()
+    return [
+        *("/", "/launch", "/runs", "/nowhere", "/runs/999999", f"/compare?run={run}&run={runs.thesis}"),
+        *(f"/library{tab}" for tab in ("", "/add", "/starters")),
+        *(f"/runs/{run}{tab}" for tab in ("", f"/map?picked={first}", "/dashboard", "/label", "/agreement")),
+        f"/runs/{run}/rejected",
+        *(f"/individuals/{first}{tab}" for tab in ("", "/novelty", "/kin", "/tweak")),
+    ]
+
+
+def settle(page):
+    page.wait_for_load_state("networkidle")
+    expect(page.locator(".busy")).to_have_count(0)
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+def test_every_view_passes_axe_and_fits_the_window(new_page, served, views, scheme, width):
+    window = {"width": width, "height": 720}
+    page = new_page(served, color_scheme=scheme, viewport=window, reduced_motion="reduce")
+    page.add_init_script(path=AXE)
+    faults = []
+    for view in views:
+        page.goto(view)
+        settle(page)
+        faults += [(view, fault) for fault in page.evaluate(SERIOUS_FAULTS)]
+        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            faults.append((view, "wider than the window"))
+    assert not faults
+
+
+def test_the_selection_bar_and_a_dialog_pass_axe(page, runs):
+    page.add_init_script(path=AXE)
+    page.goto(f"/runs/{runs.quick}")
+    page.get_by_role("checkbox", name="Select No.").first.check()
+    assert not page.evaluate(SERIOUS_FAULTS)
+    page.get_by_role("button", name="Delete").click()
+    settle(page)
+    assert not page.evaluate(SERIOUS_FAULTS)
+
+
+def test_the_chosen_theme_outlasts_a_reload(page):
+    page.goto("/runs")
+    body = page.locator("body")
+    light = body.evaluate("body => getComputedStyle(body).backgroundColor")
+    page.get_by_role("button", name="Use the dark theme").click()
+    page.reload()
+    expect(page.get_by_role("button", name="Use the light theme")).to_be_visible()
+    expect(body).not_to_have_css("background-color", light)
+
+
+def tab_to(page, target):
+    expect(target).to_be_attached()
+    for _ in range(60):
+        page.keyboard.press("Tab")
+        if target.evaluate("element => element === document.activeElement"):
+            return
+    pytest.fail(f"Tab never reaches {target}")
+
+
+def test_the_keyboard_alone_opens_and_labels_an_elite(page, runs, copy_of):
+    page.goto(f"/runs/{copy_of(runs.quick)}")
+    tab_to(page, page.get_by_role("article").get_by_role("link").first)
+    page.keyboard.press("Enter")
+    tab_to(page, page.get_by_role("button", name="Dead"))
+    page.keyboard.press("Space")
+    expect(page.get_by_role("button", name="Dead", pressed=True)).to_be_focused()
