@@ -27,7 +27,7 @@ class Config(BaseSettings):
     """The address that the API listens on."""
 
     slice_seconds: float = Field(2.0, ge=0, le=600)
-    """The least work between two commits of a run."""
+    """The least work between two commits of a run. With 0, every round is committed."""
     lease_seconds: float = Field(15.0, ge=1, le=30)
     """How long a silent worker keeps its run."""
     grace_seconds: float = Field(3600.0, ge=0)

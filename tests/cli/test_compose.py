@@ -49,7 +49,7 @@ def test_its_commands_and_settings_finish_a_run(services, leniarium, tmp_path):
         PostgreSQL(settings["POSTGRES_USER"], settings["POSTGRES_PASSWORD"]) as postgresql,
         Redis(services["redis"]["command"][1:], services["redis"]["environment"]["REDISCLI_AUTH"]) as redis,
     ):
-        postgresql.new_database(settings["POSTGRES_DB"])
+        postgresql.execute(f"CREATE DATABASE {settings['POSTGRES_DB']}")
         here = {"postgres:5432": f"127.0.0.1:{postgresql.port}", "redis:6379": f"127.0.0.1:{redis.port}"}
 
         def localise(word):

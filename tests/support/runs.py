@@ -7,8 +7,10 @@ import pytest
 from sqlalchemy import func, select
 
 from leniarium.lenia.rule import Kernel, Rule
+from leniarium.observe.forms import FINGERPRINT_SIZE
 from leniarium.observe.measurements import Behaviour, Statistics
 from leniarium.search.individual import Individual
+from leniarium.search.presets import load_settings
 from leniarium.search.report import Placement, Progress, Report
 from leniarium.store import leases, lifecycle
 from leniarium.store.broker import Broker
@@ -42,8 +44,6 @@ PROGRESS = Progress(
 
 
 def tiny_settings(**overrides):
-    from leniarium.search.presets import load_settings
-
     return load_settings("thesis-2", TINY_THESIS | overrides)
 
 
@@ -64,7 +64,7 @@ def made_up(key, parents=(), **fields):
             mass=0.1, volume=0.2, density=0.5, centre=(1, 2), direction=(0, 1), asymmetry=0
         ),
         behaviour=Behaviour(name="gliding", speed=0.5, period=None, symmetry=1, radius=0.4),
-        fingerprint=chance.random(8, np.float32),
+        fingerprint=chance.random(FINGERPRINT_SIZE, np.float32),
     )
     return individual.model_copy(update=fields)
 
@@ -142,17 +142,12 @@ def stored_archive(database, run_id):
         }
 
 
+@cache
 def undisturbed_archive(settings, seed):
     """What the search gives by itself, with no store, slices or checkpoints."""
-    return _undisturbed_archive(type(settings), settings.model_dump_json(), seed)
-
-
-@cache
-def _undisturbed_archive(model, text, seed):
     from leniarium.search.aml import Search
     from leniarium.search.evaluation import evaluate
 
-    settings = model.model_validate_json(text)
     search, individuals, places = Search(settings, seed), {}, {}
     while not search.done:
         told = search.tell([evaluate(settings, search.ask())])

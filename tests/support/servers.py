@@ -90,11 +90,15 @@ class PostgreSQL(Server):
             return False
         return True
 
-    def new_database(self, name=None):
-        name = name or f"test{next(self._numbers)}"
+    def execute(self, statement):
         with psycopg.connect(f"{self.url}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return f"{self.url}/{name}"
+            connection.execute(statement)
+
+    def new_database(self):
+        """The URL of an empty schema, which is far cheaper than a whole database."""
+        name = f"test{next(self._numbers)}"
+        self.execute(f"CREATE SCHEMA {name}")
+        return f"{self.url}/postgres?options=-csearch_path%3D{name}"
 
 
 class Redis(Server):

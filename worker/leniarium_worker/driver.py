@@ -100,7 +100,8 @@ class Driver:
                 if not leases.holds(session, self._lease):
                     return False
             wanted = self._demand()
-            if hurry or live.is_due() or self._presence.leaving.is_set() or wanted.queued > wanted.spare:
+            urgent = hurry or self._presence.leaving.is_set() or wanted.queued > wanted.spare
+            if urgent or live.is_due(contended=wanted.waiting > wanted.spare):
                 break
         return True
 

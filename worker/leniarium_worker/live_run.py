@@ -5,9 +5,8 @@ from collections import deque
 from collections.abc import Callable
 
 from leniarium.search.aml import Search
-from leniarium.search.settings import Settings
-
 from leniarium.search.report import Batch, Outcome
+from leniarium.search.settings import Settings
 from leniarium.store.changes import Changes
 from leniarium.store.checkpoints import load_checkpoint
 from leniarium.store.commits import commit_slice
@@ -63,13 +62,17 @@ class LiveRun:
             >= 60 * self.settings.minutes
         )
 
-    def is_due(self) -> bool:
-        """Whether this slice has had its time. A young run's slices are short, so that it shows at once."""
-        costly = min(WORK_PER_COMMIT * (self._commit_seconds + self._restore_seconds), LONGEST_SLICE)
-        wanted = (
-            max(self._database.config.slice_seconds, costly) if self._database.config.slice_seconds else 0
-        )
-        return self.changes.seconds >= min(wanted, self._committed_seconds) or self.seq == 0
+    def is_due(self, contended: bool) -> bool:
+        """Whether this slice has had its time. A young run's slices are short, so that it shows at once.
+
+        While other runs wait, each turn may begin with a restore, and must be long enough to pay for it.
+        """
+        least = self._database.config.slice_seconds
+        if self.seq == 0 or least == 0:
+            return True
+        cost = self._commit_seconds + (self._restore_seconds if contended else 0.0)
+        wanted = max(least, min(WORK_PER_COMMIT * cost, LONGEST_SLICE))
+        return self.changes.seconds >= min(wanted, self._committed_seconds)
 
     def play_round(self, evaluate: Callable[[Batch], list[Outcome]]) -> None:
         self.changes.add(self.search.tell(evaluate(self.search.ask())))

@@ -31,13 +31,15 @@ def run_worker(config: Config, device: str) -> NoReturn:
     presence = Presence(database, device)
 
     def work() -> None:
+        from leniarium.search.aml import Search
         from leniarium.search.evaluation import warm_up
-
+        from leniarium.search.presets import load_settings
         from leniarium_worker.tasks import consume
 
         presence.device = resolve_device(device)
         log.info("Worker starting. The very first start compiles the engine, which takes a while.")
         warm_up()
+        Search(load_settings("quick"), 0, device=presence.device)  # loads PyTorch before anyone waits for it
         log.info("Worker ready on %s.", presence.device)
         with reaping(database, broker):  # so that runs go on while no API is up
             consume(database, broker, presence)

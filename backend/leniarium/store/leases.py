@@ -29,7 +29,7 @@ def is_waiting() -> ColumnElement[bool]:
 
 def claim(session: Session, run_id: int, seq: int, worker_id: str, seconds: float) -> Run | None:
     """The run, now leased for slice `seq`. None if that slice is done, taken or not wanted."""
-    run = session.scalar(
+    run: Run | None = session.scalar(
         update(Run)
         .where(Run.id == run_id, Run.seq == seq, is_waiting())
         .values(

@@ -1,5 +1,7 @@
 """kombu's SQLAlchemy transport, made fit to be the broker of an installation with no Redis."""
 
+# mypy: allow-untyped-calls
+
 import sqlite3
 from contextlib import closing
 from functools import partial
@@ -9,12 +11,12 @@ from typing import Any
 from urllib.parse import quote
 
 from filelock import FileLock
-from kombu import Connection
+from kombu.connection import Connection
 from kombu.transport import sqlalchemy as base
 
 
-class Channel(base.Channel):  # type: ignore[misc]
-    def _get(self, queue: str) -> Any:
+class Channel(base.Channel):
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         if not self._size(queue):  # looks without taking the write lock
             self.session.commit()
             raise Empty
@@ -25,7 +27,7 @@ class Channel(base.Channel):  # type: ignore[misc]
         return message
 
 
-class Transport(base.Transport):  # type: ignore[misc]
+class Transport(base.Transport):
     Channel = Channel
     polling_interval = 0.1  # as a transport option, it would be passed on to create_engine
 

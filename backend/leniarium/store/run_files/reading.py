@@ -15,7 +15,9 @@ from sqlalchemy import insert, select
 
 from leniarium.errors import InputError
 from leniarium.limits import MAX_CHECKPOINT, MAX_RUN_FILE_ENTRY, MAX_RUN_FILE_UNPACKED, MAX_STEPS, MAX_WORLD
+from leniarium.observe.forms import FINGERPRINT_SIZE
 from leniarium.search.individual import Individual
+from leniarium.search.settings import Settings
 from leniarium.store.checkpoints import stage_checkpoint
 from leniarium.store.clock import Now
 from leniarium.store.database import Database, in_groups
@@ -112,31 +114,25 @@ def _check(archive: ZipFile) -> layout.Manifest:
     if sum(entry.file_size for entry in archive.infolist()) > MAX_RUN_FILE_UNPACKED:
         raise InputError(f"a run file may unpack to at most {MAX_RUN_FILE_UNPACKED >> 30} GB")
     manifest = layout.Manifest.model_validate_json(text)
-    _check_settings(manifest.run.settings)
+    manifest.run.settings = Settings.model_validate(manifest.run.settings).model_dump(mode="json")
     if len({one.seq for one in manifest.milestones}) < len(manifest.milestones):
         raise ValueError("its history repeats a slice")
     seen: set[int] = set()
-    fingerprint_shapes = set()
+    descriptor_lengths = set()
     for number in range(manifest.pages):
-        for entry, individual in _read_page(archive, number):
+        for entry, _ in _read_page(archive, number):
             if entry.id in seen or not seen.issuperset(entry.parents):
                 raise ValueError(f"individual {entry.id} is repeated, or comes before a parent")
             seen.add(entry.id)
-            if individual.fingerprint is not None:
-                fingerprint_shapes.add(individual.fingerprint.shape)
-    if len(fingerprint_shapes) > 1:
-        raise ValueError("its fingerprints differ in length")
+            if entry.placement:
+                descriptor_lengths.add(len(entry.placement.descriptor))
+    if len(descriptor_lengths) > 1 or 0 in descriptor_lengths:
+        raise ValueError("its descriptors are empty, or differ in length")
     if not seen.issuperset(manifest.founders):
         raise ValueError("a founder is missing")
     if manifest.run.seq and not _read(archive, layout.CHECKPOINT, MAX_CHECKPOINT):
         raise ValueError("its checkpoint is empty")
     return manifest
-
-
-def _check_settings(settings: dict[str, Any]) -> None:
-    from leniarium.search.settings import Settings
-
-    Settings.model_validate(settings)
 
 
 def _read_page(archive: ZipFile, number: int) -> Page:
@@ -163,7 +159,9 @@ def _individual(entry: layout.Entry, arrays: Mapping[str, NDArray[Any]]) -> Indi
         ):
             raise ValueError(f"individual {entry.id} has a grid that does not suit its rule")
     if fingerprint is not None and not (
-        fingerprint.dtype == np.float32 and fingerprint.ndim == 1 and np.isfinite(fingerprint).all()
+        fingerprint.dtype == np.float32
+        and fingerprint.shape == (FINGERPRINT_SIZE,)
+        and np.isfinite(fingerprint).all()
     ):
         raise ValueError(f"individual {entry.id} has a bad fingerprint")
     whole_numbers = (
