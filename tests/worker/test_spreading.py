@@ -31,11 +31,13 @@ def test_chunks_cover_the_batch_once_and_shrink(candidates, workers):
 
 def test_a_chunk_is_leased_to_one_worker_of_its_kind_and_is_void_once_its_run_stops(database):
     run_id = new_run(database)
-    offer = change(database, offers.make_offer, take(database, run_id), "cpu", b"batch", [0, 5, 8, 9])
+    offer = change(
+        database, offers.make_offer, take(database, run_id), "cpu", b"batch", {0: b"a", 5: b"b", 8: b"c"}
+    )
     assert change(database, offers.take_chunk, "gpu", 30, "cuda") is None
-    assert change(database, offers.take_chunk, "dead", -1, "cpu") == (offer, 0, 5)
-    assert change(database, offers.take_chunk, "first", 30, "cpu") == (offer, 0, 5)
-    assert change(database, offers.take_chunk, "second", 30, "cpu") == (offer, 5, 8)
+    assert change(database, offers.take_chunk, "dead", -1, "cpu") == (offer, 0)
+    assert change(database, offers.take_chunk, "first", 30, "cpu") == (offer, 0)
+    assert change(database, offers.take_chunk, "second", 30, "cpu") == (offer, 5)
     change(database, pause_run, run_id)
     assert change(database, offers.take_chunk, "third", 30, "cpu") is None
     change(database, offers.drop_stale_offers)

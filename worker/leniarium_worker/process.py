@@ -1,5 +1,6 @@
 """A worker's life, from start to signal."""
 
+import gc
 import logging
 import socket
 import time
@@ -40,6 +41,7 @@ def run_worker(config: Config, device: str) -> NoReturn:
         log.info("Worker starting. The very first start compiles the engine, which takes a while.")
         warm_up()
         Search(load_settings("quick"), 0, device=presence.device)  # loads PyTorch before anyone waits for it
+        gc.freeze()  # or every full collection walks all of PyTorch and numba
         log.info("Worker ready on %s.", presence.device)
         with reaping(database, broker):  # so that runs go on while no API is up
             consume(database, broker, presence)

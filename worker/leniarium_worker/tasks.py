@@ -8,17 +8,17 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from leniarium.store.broker import ADVANCE, ASSIST, Broker
 from leniarium.store.database import Database
+from leniarium_worker.assisting import Assistant
 from leniarium_worker.driver import Driver
 from leniarium_worker.faults import describe
 from leniarium_worker.presence import Presence
-from leniarium_worker.spreading import Spreader
 
 log = logging.getLogger(__name__)
 
 
 def consume(database: Database, broker: Broker, presence: Presence) -> None:
     """Run tasks for ever. The pool is solo, since CUDA and numba's threads do not survive a fork."""
-    driver, spreader = Driver(database, broker, presence), Spreader(database, broker, presence)
+    driver, assistant = Driver(database, broker, presence), Assistant(database, presence)
 
     def advance(run_id: int, seq: int) -> None:
         with _surviving_outages():
@@ -26,7 +26,7 @@ def consume(database: Database, broker: Broker, presence: Presence) -> None:
 
     def assist() -> None:
         with _surviving_outages():
-            spreader.assist()
+            assistant.assist()
 
     app = broker.celery
     app.set_current()  # the pool looks its tasks up there

@@ -123,9 +123,11 @@ def _sqlite(url: URL) -> Engine:
 
 def _begin_writing(connection: Connection, durable: bool) -> None:
     """Take SQLite's lock at once, since a reader that turns writer fails if another has written since."""
+    raw = connection.connection.driver_connection
+    assert raw is not None
     connection.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
     # SQLite's own wait backs off to 100 ms between tries, and would miss the gaps between a worker's writes.
-    connection.exec_driver_sql("PRAGMA busy_timeout = 2")
+    raw.execute("PRAGMA busy_timeout = 2")
     deadline = time.monotonic() + BUSY_SECONDS
     try:
         while True:
@@ -136,7 +138,7 @@ def _begin_writing(connection: Connection, durable: bool) -> None:
                 if sqlite_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                     raise
     finally:
-        connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * BUSY_SECONDS}")
+        raw.execute(f"PRAGMA busy_timeout = {1000 * BUSY_SECONDS}")
 
 
 def sqlite_code(error: DBAPIError) -> int:

@@ -245,19 +245,20 @@ class Offer(Base):
     token: Mapped[int]
     device: Mapped[str]
     batch: Mapped[bytes]
+    """Without its candidates, which are in the chunks."""
 
 
 class Chunk(Base):
-    """The candidates of an offer from `start` to `stop`."""
+    """The candidates of an offer, from number `start` on."""
 
     __tablename__ = "chunks"
 
     offer_id: Mapped[int] = mapped_column(ForeignKey("offers.id", ondelete="CASCADE"), primary_key=True)
     start: Mapped[int] = mapped_column(primary_key=True)
-    stop: Mapped[int]
     worker_id: Mapped[str | None]
     leased_until: Mapped[float] = mapped_column(default=0.0)
     outcome: Mapped[bytes | None]
+    candidates: Mapped[bytes]
 
 
 class Worker(Base):

@@ -171,10 +171,10 @@ def upgrade() -> None:
         "chunks",
         sa.Column("offer_id", INTEGER, nullable=False),
         sa.Column("start", INTEGER, nullable=False),
-        sa.Column("stop", INTEGER, nullable=False),
         sa.Column("worker_id", sa.Text()),
         sa.Column("leased_until", sa.Double(), nullable=False),
         sa.Column("outcome", sa.LargeBinary()),
+        sa.Column("candidates", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(["offer_id"], ["offers.id"], name="fk_chunks_offer_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("offer_id", "start", name="pk_chunks"),
     )
