@@ -92,7 +92,7 @@ def test_the_world_grows_to_fit_unless_its_size_is_given(command, tmp_path):
     [
         (["--name", "Alpah"], "nearest are 'Alpha'"),
         (["--out", "film.mp4"], ".webp, .gif, .npz"),
-        (["--out", "absent/film.gif"], "no folder absent"),
+        (["--out", "absent/film.gif"], "cannot write absent"),
         (["--steps", -1], "--steps"),
         (["--size", 10**6], "--size"),
         (["--rule", "R=13"], "has no b"),

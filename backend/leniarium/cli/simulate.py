@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from leniarium.cli.outputs import check_output
 from leniarium.errors import InputError
 from leniarium.limits import MAX_FILM_CELLS, MAX_FILM_FRAMES, MAX_STEPS, MAX_WORLD
 
@@ -46,10 +47,10 @@ def simulate(
     ] = None,
 ) -> None:
     """Run a pattern, and save it as an animation or as arrays."""
-    if out.suffix.lower() not in _SUFFIXES:
+    suffix = out.suffix.lower()
+    if suffix not in _SUFFIXES:
         raise InputError(f"--out must end in {', '.join(_SUFFIXES)}, got {out.name!r}")
-    if not out.parent.is_dir():
-        raise InputError(f"cannot write {out}: there is no folder {out.parent}")
+    check_output(out, suffix)
 
     from leniarium.lenia.files import replace_file
 
@@ -63,7 +64,7 @@ def simulate(
 
     moments = [*range(0, steps, every), steps]
     frames = _film(pattern, moments, size)
-    replace_file(out, _encode(frames, moments, out.suffix.lower(), pixels))
+    replace_file(out, _encode(frames, moments, suffix, pixels))
     typer.echo(f"Wrote {out}: {len(frames)} frames of {steps} steps in a world of {size} × {size}.")
     if not frames[-1].any():
         _tell("The world is empty at the end.")
