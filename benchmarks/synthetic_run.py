@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from leniarium.observe.forms import FORM_RADIUS
-from leniarium.search.evaluation import appraise
-from leniarium.search.starters import starter_patterns
 from sqlalchemy import insert, literal, select
 from sqlalchemy.orm import Session
 
 from leniarium.config import load_config
 from leniarium.lenia.cores import on_every_core
+from leniarium.observe.forms import FORM_RADIUS
+from leniarium.search.evaluation import appraise
 from leniarium.search.individual import Individual
 from leniarium.search.presets import load_settings
 from leniarium.search.report import Progress
+from leniarium.search.starters import starter_patterns
 from leniarium.store.database import Database, open_database
 from leniarium.store.individuals import Encoded, add_individuals, add_parents, encode
 from leniarium.store.lifecycle import create_run, get_run, set_status

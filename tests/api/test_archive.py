@@ -145,10 +145,11 @@ def test_an_empty_archive_has_every_view(site):
 def test_a_run_name_cannot_break_out_of_a_file_name(site):
     run_id = site.launch(name='../../x"\r\nSet-Cookie: 生命')
     header = site.get(f"/runs/{run_id}/elites").headers["content-disposition"]
-    assert (
-        header
-        == f"attachment; filename=\"quick-{run_id}.json\"; filename*=UTF-8''x-Set-Cookie-%E7%94%9F%E5%91%BD.json"
-    )
+    assert header.split("; ") == [
+        "attachment",
+        f'filename="quick-{run_id}.json"',
+        "filename*=UTF-8''x-Set-Cookie-%E7%94%9F%E5%91%BD.json",
+    ]
 
 
 def test_the_rejected_sample_is_listed_apart_with_its_reasons(site, animals, corpse):

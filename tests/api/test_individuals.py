@@ -124,7 +124,12 @@ def test_a_preview_shows_whether_an_edit_kills_it(site, orbium):
 
 def test_a_rule_that_cannot_run_is_refused(site, orbium):
     rule = site.read(orbium)["rule"]
-    for edited in (rule | {"R": 1}, with_kernel(rule, target=1), with_kernel(rule, sigma=0)):
+    for edited in (
+        rule | {"R": 1},
+        with_kernel(rule, target=1),
+        with_kernel(rule, sigma=0),
+        with_kernel(rule, radius=5e-324, rings=[1, 1, 1]),
+    ):
         for action in ("preview", "variants"):
             assert site.post(f"{orbium}/{action}", json={"rule": edited}).status_code == 422
 

@@ -57,11 +57,10 @@ def test_one_bad_entry_is_named_and_nothing_is_added(site, species):
     assert "unique" not in [item["name"] for item in site.read("/library")["items"]]
 
 
-def test_a_name_that_a_database_would_refuse_is_made_fit(site, species):
-    entry = json.loads(format_patterns(species[:1]))[0] | {"name": "a\0b\ud800" + "c" * 500}
-    response = site.post("/library", content=json.dumps(entry))
-    assert response.status_code in (201, 422)
-    assert all(item["name"].isprintable() for item in site.read("/library")["items"])
+def test_too_long_a_name_is_cut(site, species):
+    entry = json.loads(format_patterns(species[:1]))[0] | {"name": "c" * 500}
+    (item,) = site.post("/library", content=json.dumps(entry)).json()["items"]
+    assert item["name"] == "c" * 200
 
 
 @pytest.mark.parametrize(

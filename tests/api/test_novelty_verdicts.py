@@ -13,12 +13,14 @@ def catalogue(tmp_path, monkeypatch):
 
 def test_an_animal_is_known_seen_or_new(serve, catalogue, species, animals, corpse):
     leniarium.write_patterns(catalogue, species[:1])
+    unverified = animals[0].model_copy(update={"behaviour": None, "fingerprint": None})
     with serve() as site:
         _, (other,) = site.run_of(animals[1:2], name="earlier")
-        _, ids = site.run_of([*animals, corpse])
+        _, ids = site.run_of([unverified, *animals[1:], corpse])
         known, seen, new, dead = (site.read(f"/individuals/{one}/novelty") for one in ids)
         assert site.get("/collections/catalogue/0/animation.webp").headers["content-type"] == "image/webp"
     assert [one["verdict"] for one in (known, seen, new, dead)] == ["known", "seen", "new", "unknown"]
+    assert "died out" in dead["message"]
     assert known["catalogue"][0]["entry"]["name"] == species[0].name
     assert {"run_name": "earlier", "same_form": True}.items() <= seen["runs"][0].items()
     assert seen["runs"][0]["card"]["individual_id"] == other

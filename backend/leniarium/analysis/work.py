@@ -5,6 +5,8 @@ from leniarium.lenia.pattern import Pattern
 from leniarium.lenia.rule import Rule
 from leniarium.limits import MAX_REQUEST_WORK, MAX_WORLD
 
+VERIFICATION_STEPS = 1000
+
 
 def step_work(rule: Rule, size: int) -> int:
     return size * size * max(len(rule.kernels), rule.channels)

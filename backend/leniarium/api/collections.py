@@ -4,7 +4,6 @@ import hashlib
 import logging
 import threading
 import time
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -34,7 +33,7 @@ class Collections:
         self._fingerprints: tuple[Ids, Vectors] | None = None
 
     def patterns(self, collection: Collection) -> list[Pattern]:
-        return self._starters if collection == "starters" else self._load_catalogue()
+        return starter_patterns() if collection == "starters" else self._load_catalogue()
 
     def pattern(self, collection: Collection, index: int) -> Pattern:
         patterns = self.patterns(collection)
@@ -60,10 +59,6 @@ class Collections:
                 self._fingerprints = saved["indices"], saved["fingerprints"]
             return self._fingerprints
 
-    @cached_property
-    def _starters(self) -> list[Pattern]:
-        return starter_patterns()
-
     def _load_catalogue(self) -> list[Pattern]:
         with self._loading:
             if not self._catalogue and time.monotonic() >= self._retry_at:
@@ -78,8 +73,9 @@ class Collections:
 
 
 def _digest(patterns: list[Pattern]) -> str:
-    """Of all that the fingerprints depend on."""
-    digest = hashlib.sha256(__version__.encode())
+    """Of all that the fingerprints depend on. A few of them stand for the way that they are measured."""
+    samples = [verdict.fingerprint for verdict in verify_all(patterns[:2]) if verdict.fingerprint is not None]
+    digest = hashlib.sha256(__version__.encode() + np.array(samples).tobytes())
     for pattern in patterns:
         digest.update(pattern.rule.model_dump_json().encode() + pattern.cells.tobytes())
     return digest.hexdigest()[:16]

@@ -71,8 +71,7 @@ def _describe(fault: Mapping[str, Any]) -> str:
         return f"the body is not valid JSON: {fault['ctx']['error']}"
     if place == "body" and not path:
         return "the body must be a JSON object, sent with Content-Type: application/json"
-    # pydantic puts the name of each branch of a union into the path.
-    field = ".".join(str(part) for part in path if not str(part).startswith(("literal[", "constrained-")))
+    field = ".".join(map(str, path))
     got = f", got {given!r:.60}" if isinstance(given, str | int | float) else ""
     if fault["type"] == "extra_forbidden":
         return f"{field}: there is no such field"

@@ -34,9 +34,10 @@ def launch(
 ) -> Run:
     if settings.needs_catalogue:
         services.collections.patterns("catalogue")
-    seed = None if options.seed is None else int(options.seed)
     with services.database.write() as session:
-        run = create_run(session, settings, preset=preset, seed=seed, name=options.name, founders=founders)
+        run = create_run(
+            session, settings, preset=preset, seed=options.seed, name=options.name, founders=founders
+        )
         described = describe_runs(session, [run])[0]
     services.broker.wake(run.id, run.seq)
     return described

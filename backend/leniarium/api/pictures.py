@@ -6,8 +6,10 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
 from anyio import CapacityLimiter, to_thread
 from fastapi import Request, Response
+from numpy.typing import NDArray
 
 from leniarium.analysis.filming import check_frames, framing, natural_stride, shoot
 from leniarium.api.memo import Memo
@@ -65,8 +67,8 @@ def animation(pattern: Pattern, size: int, options: Animation, format: Format) -
     return render_animation(to_cells(footage.frames), format, options.pixels, FPS)
 
 
-def data_url(cells: Cells) -> str:
-    return "data:image/webp;base64," + base64.b64encode(render_still(cells, 192)).decode()
+def data_url(plane: NDArray[np.float32]) -> str:
+    return "data:image/webp;base64," + base64.b64encode(render_still(plane[None].clip(0, 1), 192)).decode()
 
 
 def described(*media_types: str) -> dict[int | str, dict[str, object]]:

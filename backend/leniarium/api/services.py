@@ -1,6 +1,7 @@
 """What the routes share, made when the server starts."""
 
 import secrets
+import threading
 from collections.abc import AsyncIterator, Callable
 from typing import Annotated
 
@@ -33,6 +34,8 @@ class Services:
         self.pictures = Pictures(self.stamp)
         self.paused_worlds: Memo[Cells] = Memo(PAUSED_WORLD_BYTES, lambda world: world.nbytes)
         """Where each player's last stretch of frames ended, so that running on does not start again."""
+        self.learning = threading.Lock()
+        """Held to use scikit-learn or PyTorch. SciPy fails if it meets a PyTorch that is half imported."""
         self.lanes = {"long": Semaphore(TURNS), "live": Semaphore(TURNS)}
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from leniarium.analysis.work import check_work, roomy_size, step_work
+from leniarium.analysis.work import VERIFICATION_STEPS, check_work, roomy_size, step_work
 from leniarium.api.cards import cards
 from leniarium.api.schemas.individuals import Addition
 from leniarium.errors import InputError
@@ -11,11 +11,10 @@ from leniarium.lenia.cores import on_every_core
 from leniarium.lenia.kernels import check_rule
 from leniarium.lenia.pattern import Pattern
 from leniarium.limits import MAX_NAME, MAX_SELECTION, MAX_UPLOAD_WORK
+from leniarium.search.evaluation import appraise
 from leniarium.store.database import Database
 from leniarium.store.individuals import Encoded, add_parents, encode
 from leniarium.store.library import shelve
-
-APPRAISAL_STEPS = 1000
 
 
 def add_patterns(
@@ -39,11 +38,11 @@ def _check(patterns: Sequence[Pattern]) -> None:
     for number, pattern in enumerate(patterns, 1):
         size = roomy_size(pattern)
         try:
-            check_work(pattern.rule, size, APPRAISAL_STEPS)
+            check_work(pattern.rule, size, VERIFICATION_STEPS)
             check_rule(pattern.rule)
         except InputError as error:
             raise InputError(f"pattern {number} ({pattern.name!r:.80}) cannot be measured: {error}") from None
-        work += APPRAISAL_STEPS * step_work(pattern.rule, size)
+        work += VERIFICATION_STEPS * step_work(pattern.rule, size)
         if work > MAX_UPLOAD_WORK:
             raise InputError(
                 f"that is too much to measure at once; send the first {number - 1:,} patterns alone"
@@ -51,8 +50,6 @@ def _check(patterns: Sequence[Pattern]) -> None:
 
 
 def _appraise(pattern: Pattern, origin: str) -> Encoded:
-    from leniarium.search.evaluation import appraise
-
     name, code = (text.replace("\0", "")[:MAX_NAME] for text in (pattern.name or pattern.code, pattern.code))
     return encode(
         appraise(pattern).model_copy(update={"origin": origin}), name=name, code=code, in_library=True

@@ -36,7 +36,9 @@ class Shelf:
         every = select(*columns).select_from(StoredIndividual)
         if self.kind == "library":
             return every.where(StoredIndividual.in_library == true())
-        return every.where(StoredIndividual.run_id == self.run_id, StoredIndividual.rejection.is_not(None))
+        # A subquery, or a filter could lead the planner through all of the run's individuals.
+        sample = select(StoredIndividual.id).filter_by(run_id=self.run_id)
+        return every.where(self.id.in_(sample.where(StoredIndividual.rejection.is_not(None)).correlate(None)))
 
     @property
     def id(self) -> Any:

@@ -62,7 +62,7 @@ def get_label_queue(
     limit: Annotated[int, Query(ge=1, le=MAX_PAGE)] = 20,
 ) -> LabelQueue:
     """What to label next, with the suggestions of a classifier that learns from this run's labels."""
-    with services.database.snapshot() as session:
+    with services.learning, services.database.snapshot() as session:
         table = services.archives.table(session, get_run(session, run_id))
         return label_queue(session, run_id, Shelf(among, run_id), table, limit)
 

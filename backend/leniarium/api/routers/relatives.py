@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query
 
 from leniarium.analysis.differences import rule_changes
 from leniarium.analysis.novelty import Match, closest, judge
+from leniarium.analysis.work import VERIFICATION_STEPS, check_work, roomy_size
 from leniarium.api.cards import card_fields, cards
 from leniarium.api.errors import NO_CATALOGUE
 from leniarium.api.pictures import data_url
@@ -27,6 +28,7 @@ from leniarium.api.subjects import load_subject
 from leniarium.lenia.catalogue import CatalogueUnavailable
 from leniarium.lenia.rule import Rule
 from leniarium.limits import MAX_ANCESTORS
+from leniarium.observe.verification import verify
 from leniarium.search.settings import Settings
 from leniarium.store.checkpoints import load_checkpoint
 from leniarium.store.lifecycle import ConflictError, get_run
@@ -93,10 +95,17 @@ def list_ancestors(
 @router.get("/novelty", dependencies=LONG)
 def get_novelty(individual_id: int, services: Served) -> Novelty:
     """Is it new? The nearest in Chan's catalogue and in other runs. The first call measures the catalogue."""
-    fingerprint = load_subject(services.database, individual_id).fingerprint
-    if fingerprint is None:
-        message = "It has no single lasting body, so it has no form to compare."
-        return Novelty(verdict="unknown", message=message, catalogue_problem=None, catalogue=[], runs=[])
+    subject = load_subject(services.database, individual_id)
+    fingerprint = subject.fingerprint
+    if subject.behaviour is None or fingerprint is None:  # not every search verifies what it keeps
+        pattern = subject.pattern()
+        check_work(subject.rule, roomy_size(pattern), VERIFICATION_STEPS)
+        trial = verify(pattern)
+        if (fingerprint := trial.fingerprint) is None:
+            message = (
+                f"It is not a lasting animal, so it has no form to compare: a turned copy {trial.reason}."
+            )
+            return Novelty(verdict="unknown", message=message, catalogue_problem=None, catalogue=[], runs=[])
     try:
         species, problem = _species(services, fingerprint), None
     except CatalogueUnavailable:
@@ -121,14 +130,12 @@ def get_reconstruction(individual_id: int, services: Served) -> Reconstruction:
         if checkpoint is None:
             raise ConflictError(f"individual {individual_id} has no run with a trained descriptor")
         settings = Settings.model_validate(get_run(session, run_id or 0).settings)
-    from leniarium.search.aml import reconstruct
+    with services.learning:
+        from leniarium.search.aml import reconstruct
 
-    picture, drawn = reconstruct(settings, checkpoint, subject)
-    low, high = min(0.0, float(picture.min())), max(float(picture.max()), 1e-6)
-    shown = (data_url(np.clip((plane[None] - low) / (high - low), 0, 1)) for plane in (picture, drawn))
-    return Reconstruction(
-        picture=next(shown), reconstruction=next(shown), error=np.square(picture - drawn).mean()
-    )
+        picture, drawn = reconstruct(settings, checkpoint, subject)
+    error = float(np.square(picture - drawn).mean())
+    return Reconstruction(picture=data_url(picture), reconstruction=data_url(drawn), error=error)
 
 
 def _species(services: Services, fingerprint: Vectors) -> list[CatalogueMatch]:

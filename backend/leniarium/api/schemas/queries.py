@@ -20,7 +20,7 @@ Beginning = Literal["start", "body"]
 class Filters(BaseModel):
     """Repeat a parameter to allow several values."""
 
-    label: list[Label | Literal["none"]] = Field([], max_length=10)
+    label: list[Literal[Label, "none"]] = Field([], max_length=10)
     category: list[Category] = Field([], alias="class", max_length=10)
     behaviour: list[Gait] = Field([], max_length=10)
     starred: bool | None = None

@@ -1,10 +1,11 @@
 """Runs, their settings and their events."""
 
 import json
+import re
 from datetime import datetime
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field, StrictInt, StringConstraints, field_validator
+from pydantic import AfterValidator, Field, field_validator
 
 from leniarium.api.schemas.base import Body, Id, Name, Reply
 from leniarium.limits import MAX_FOUNDERS, MAX_SEED
@@ -42,14 +43,14 @@ class Preset(CheckedSettings):
 
 class RunOptions(Body):
     name: Name = ""
-    seed: StrictInt | Annotated[str, StringConstraints(pattern=r"^-?[0-9]{1,30}$")] | None = Field(
+    seed: int | None = Field(
         None, description="In [0, 2⁶³), as a number or as digits. Left out, it is drawn at random."
     )
 
-    @field_validator("seed")
+    @field_validator("seed", mode="before", json_schema_input_type=int | str | None)
     @classmethod
-    def _in_range(cls, seed: int | str | None) -> int | str | None:
-        if seed is not None and not 0 <= int(seed) <= MAX_SEED:
+    def _in_range(cls, seed: object) -> object:
+        if seed is not None and not (re.fullmatch("[0-9]{1,19}", str(seed)) and int(str(seed)) <= MAX_SEED):
             raise ValueError(f"a seed is a whole number from 0 to {MAX_SEED}")
         return seed
 
