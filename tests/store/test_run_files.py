@@ -59,7 +59,7 @@ def exported(database, run_id):
 def ancestry(session, individual_id):
     while individual_id:
         row = session.get(StoredIndividual, individual_id)
-        yield row.key, row.label, row.starred, row.name, row.note, row.suggestion
+        yield row.key, row.label, row.starred, row.name, row.note
         individual_id = session.scalar(select(Parentage.parent_id).filter_by(child_id=row.id))
 
 

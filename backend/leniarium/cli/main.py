@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from leniarium import __version__
-from leniarium.cli import export, import_, run, runs, serve, simulate, warm, worker
+from leniarium.cli import bench, census, export, import_, run, runs, serve, simulate, warm, worker
 from leniarium.errors import InputError
 
 
@@ -21,7 +21,11 @@ class Application(typer.Typer):
 
 # Rich's help formatter takes longer to import than everything else in `--help` together.
 app = Application(
-    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+    context_settings={"max_content_width": 110},
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
 )
 
 
@@ -48,3 +52,5 @@ app.command()(export.export)
 app.command("import")(import_.import_)
 app.command()(simulate.simulate)
 app.command()(warm.warm)
+app.command()(census.census)
+app.command()(bench.bench)

@@ -38,9 +38,9 @@ def run(
         Path | None, typer.Option(metavar="FILE.json", help="Write the archive here, in Chan's format.")
     ] = None,
 ) -> None:
-    """Run a search on every core, and keep it in the same store as the pages.
+    """Run a search on every core, with no server.
 
-    It stops at whichever limit comes first. Ctrl-C pauses it.
+    It is kept in the same store as the pages, and stops at whichever limit comes first. Ctrl-C pauses it.
     """
     started = time.monotonic() - time.process_time()
 

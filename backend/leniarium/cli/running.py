@@ -7,6 +7,7 @@ from concurrent.futures import wait
 from pathlib import Path
 from typing import NoReturn
 
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from leniarium.cli.run_display import RunDisplay, summary
@@ -66,6 +67,9 @@ def drive(database: Database, opening: Opening, device: str, out: Path | None, s
         status = max(status, job.conclude())
     except InputError as error:
         display.say(f"Error: {error}")
+        status = 2
+    except DBAPIError as error:
+        display.say(f"Error: the database failed, and what was committed is kept: {error.orig}")
         status = 2
     finally:
         job.presence.depart()

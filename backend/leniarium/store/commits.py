@@ -22,6 +22,9 @@ from leniarium.store.models import Elite, Run, StoredIndividual
 from leniarium.store.pruning import schedule_pruning
 from leniarium.store.rejections import sample_rejected
 
+Newcomers = dict[int, tuple[Individual, Encoded]]
+"""By key."""
+
 
 class DiskFullError(OSError):
     """There is too little room to go on."""
@@ -38,31 +41,34 @@ def commit_slice(
     except IntegrityError:  # the run has been deleted
         return None
     with database.write() as session:
-        run = fenced(session, lease)
-        if run is None:
-            return None
-        grace = database.config.grace_seconds
-        for one in sample_rejected(session, run, changes.rejected, grace):
-            new.setdefault(one.key, (one, encode(one, run_id=run.id)))
-        added, removed = _apply(session, run, changes, new, grace)
-        add_milestone(session, run, progress, changes.seconds)
-        run.seq += 1
-        run.checkpoint, run.token, run.attempts = lease.token, lease.token + 1, 1
-        run.seconds += changes.seconds
-        run.generation, run.progress = progress.generation, progress.model_dump(mode="json")
-        run.advanced_at = session.execute(select(Now())).scalar_one()
-        if changes.rebuilt:
-            run.rebuilt_seq = run.seq
-        news = {"added": added, "removed": removed, "rebuilt": changes.rebuilt}
-        add_event(session, run, "slice", progress=run.progress, seconds=run.seconds, **news)
-        if finished:
-            set_status(session, run, "finished")
-    drop_stale_checkpoints(database, run.id)
-    return Lease(run.id, run.seq, run.token)
+        if run := fenced(session, lease):
+            _advance(session, run, changes, progress, new, database.config.grace_seconds)
+            if finished:
+                set_status(session, run, "finished")
+    drop_stale_checkpoints(database, lease.run_id)
+    return Lease(run.id, run.seq, run.token) if run else None
+
+
+def _advance(
+    session: Session, run: Run, changes: Changes, progress: Progress, new: Newcomers, grace: float
+) -> None:
+    for one in sample_rejected(session, run, changes.rejected, grace):
+        new.setdefault(one.key, (one, encode(one, run_id=run.id)))
+    added, removed = _apply(session, run, changes, new, grace)
+    add_milestone(session, run, progress, changes.seconds)
+    now = session.execute(select(Now())).scalar_one()
+    run.seq += 1
+    run.checkpoint, run.token, run.attempts = run.token, run.token + 1, 1
+    run.seconds, run.advanced_at = run.seconds + changes.seconds, now
+    run.generation, run.progress = progress.generation, progress.model_dump(mode="json")
+    if changes.rebuilt:
+        run.rebuilt_seq = run.seq
+    news = {"added": added, "removed": removed, "rebuilt": changes.rebuilt}
+    add_event(session, run, "slice", progress=run.progress, seconds=run.seconds, **news)
 
 
 def _apply(
-    session: Session, run: Run, changes: Changes, new: dict[int, tuple[Individual, Encoded]], grace: float
+    session: Session, run: Run, changes: Changes, new: Newcomers, grace: float
 ) -> tuple[list[int], list[int]]:
     """Write the individuals and the archive. Gives the ids of those that joined it, and that left."""
     parents = {key for one, _ in new.values() for key in one.parents}

@@ -99,10 +99,8 @@ class StoredIndividual(Base):
     __tablename__ = "individuals"
     __table_args__ = (
         Index(None, "run_id", "key"),
-        *(
-            Index(None, "run_id", column, "id")
-            for column in ("fitness", "generation", "category", "label", "mass", "speed", "rejection")
-        ),
+        Index(None, "run_id", "label", "id"),
+        Index(None, "run_id", "rejection", "id"),
         Index(None, "run_id", "starred"),
         _IDS_NEVER_RETURN,
     )
@@ -117,7 +115,7 @@ class StoredIndividual(Base):
     prune_at: Mapped[float | None] = mapped_column(index=True)
     """When to look whether anything still needs it."""
 
-    # A person's own work. These and the suggestion are the only fields that change.
+    # A person's own work. Nothing else about an individual changes, and no model writes here.
     label: Mapped[Label | None]
     labelled_at: Mapped[float | None]
     starred: Mapped[bool] = mapped_column(default=False)
@@ -126,10 +124,6 @@ class StoredIndividual(Base):
     code: Mapped[str] = mapped_column(default="")
     in_library: Mapped[bool] = mapped_column(default=False, index=True)
     """Whether a person keeps it, whatever becomes of its run."""
-
-    suggestion: Mapped[Label | None]
-    """A model's guess at the label."""
-    confidence: Mapped[float | None]
 
     fitness: Mapped[float]
     category: Mapped[str]

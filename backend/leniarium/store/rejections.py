@@ -28,5 +28,5 @@ def sample_rejected(
         query = select(row.id).where(row.run_id == run.id, row.rejection > "", row.prune_at.is_(None))
         sample = session.scalars(query.where(~is_annotated())).all()
         excess = len(sample) + len(chosen) - SAMPLE_SIZE
-        schedule_pruning(session, chance.sample(sample, max(0, excess)), grace)
+        schedule_pruning(session, chance.sample(sample, min(max(0, excess), len(sample))), grace)
     return chosen

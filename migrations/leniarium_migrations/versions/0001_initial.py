@@ -96,8 +96,6 @@ def upgrade() -> None:
         sa.Column("note", sa.Text(), nullable=False),
         sa.Column("code", sa.Text(), nullable=False),
         sa.Column("in_library", sa.Boolean(), nullable=False),
-        sa.Column("suggestion", sa.Text()),
-        sa.Column("confidence", sa.Double()),
         sa.Column("fitness", sa.Double(), nullable=False),
         sa.Column("category", sa.Text(), nullable=False),
         sa.Column("rejection", sa.Text()),
@@ -131,14 +129,9 @@ def upgrade() -> None:
     op.create_index("ix_individuals_body_hash", "individuals", ["body_hash"])
     op.create_index("ix_individuals_in_library", "individuals", ["in_library"])
     op.create_index("ix_individuals_prune_at", "individuals", ["prune_at"])
-    op.create_index("ix_individuals_run_id_category_id", "individuals", ["run_id", "category", "id"])
-    op.create_index("ix_individuals_run_id_fitness_id", "individuals", ["run_id", "fitness", "id"])
-    op.create_index("ix_individuals_run_id_generation_id", "individuals", ["run_id", "generation", "id"])
     op.create_index("ix_individuals_run_id_key", "individuals", ["run_id", "key"])
     op.create_index("ix_individuals_run_id_label_id", "individuals", ["run_id", "label", "id"])
-    op.create_index("ix_individuals_run_id_mass_id", "individuals", ["run_id", "mass", "id"])
     op.create_index("ix_individuals_run_id_rejection_id", "individuals", ["run_id", "rejection", "id"])
-    op.create_index("ix_individuals_run_id_speed_id", "individuals", ["run_id", "speed", "id"])
     op.create_index("ix_individuals_run_id_starred", "individuals", ["run_id", "starred"])
     op.create_index("ix_individuals_start_hash", "individuals", ["start_hash"])
     op.create_table(

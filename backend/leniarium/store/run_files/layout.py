@@ -83,8 +83,6 @@ class Annotations(Part):
     note: Text
     code: Text
     in_library: bool
-    suggestion: Label | None
-    confidence: float | None
 
 
 class Entry(Part):
