@@ -25,7 +25,7 @@ def test_the_gallery_sorts_and_filters_and_its_url_remembers(page, runs, elites)
     middle = lightest[len(lightest) // 2]
     gait, most = middle["behaviour"]["name"], middle["statistics"]["mass"] * 1.001
     page.get_by_label("Behaviour").select_option(gait)
-    page.get_by_role("button", name="By statistic").click()
+    page.get_by_role("button", name="More filters").click()
     page.get_by_role("combobox", name="Statistic").select_option("mass")
     page.get_by_label("At most").fill(str(most))
     page.get_by_role("button", name="Apply").click()
@@ -45,7 +45,7 @@ def test_near_duplicates_fold_into_one_form_that_opens(page, served, ask, runs):
     for factor in (1.001, 1.002):
         variant = {"rule": rule | {"T": rule["T"] * factor}}
         served.client.post(f"/api/individuals/{original}/variants", json=variant).raise_for_status()
-    forms = ask("library", fold=True)["items"]
+    forms = ask("library", fold=True, order="desc")["items"]
     size = next(card["form_size"] for card in forms if card["form_size"] > 1)
 
     page.goto("/library")

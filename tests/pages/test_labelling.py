@@ -93,6 +93,18 @@ def test_a_folded_selection_labels_whole_forms(page, runs, copy_of, elites):
     assert elites(run, label="animal") == elites(run, form=first["individual_id"])
 
 
+def test_an_individuals_label_spreads_to_its_form_and_that_can_be_undone(page, runs, copy_of, elites):
+    run = copy_of(runs.quick)
+    chosen = max(elites(run, fold=True), key=lambda card: card["form_size"])["individual_id"]
+    page.goto(f"/individuals/{chosen}")
+    page.get_by_role("button", name="Unsure").click()
+    page.get_by_role("button", name="Label its whole form").click()
+    expect(page.get_by_text("labelled unsure.")).to_be_visible()
+    assert elites(run, label="unsure") == elites(run, form=chosen)
+    page.get_by_role("button", name="Undo").click()
+    wait_for(lambda: [card["individual_id"] for card in elites(run, label="unsure")] == [chosen], "undo", 30)
+
+
 def test_rejects_show_their_reason_and_take_labels(page, runs, copy_of, ask):
     run = copy_of(runs.quick)
     reason = ask(f"runs/{run}/rejected", order="desc")["items"][0]["rejection"]

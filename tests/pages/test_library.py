@@ -7,6 +7,7 @@ import re
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from support.processes import wait_for
 
 from leniarium import read_patterns
 from leniarium.lenia.formats import format_clipboard
@@ -83,3 +84,20 @@ def test_a_rule_of_several_kernels_shows_each_kernel_and_channel(adding, shared_
     adding.get_by_role("button", name="Remove from library").click()
     adding.get_by_role("dialog").get_by_role("button", name="Remove").click()
     expect(adding.get_by_role("heading", name="Library")).to_be_visible()
+
+
+def test_scrolling_reaches_the_end_of_a_library_of_several_pages(page, served):
+    specks = [
+        {
+            "name": f"Speck {number}",
+            "params": {"R": 5, "T": 10, "b": "1", "m": 0.2 + number / 1000, "s": 0.01},
+            "cells": "o!",
+        }
+        for number in range(130)
+    ]
+    served.client.post("/api/library", json=specks).raise_for_status()
+    page.goto("/library?order=asc")
+    expect(page.get_by_role("article").first).to_be_visible()
+    last = page.get_by_text("Speck 129")
+    wait_for(lambda: page.mouse.wheel(0, 2000) or last.is_visible(), "the last one", 60)
+    expect(page.get_by_role("article").last).to_contain_text("Speck 129")

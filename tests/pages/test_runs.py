@@ -40,7 +40,7 @@ def test_the_form_explains_checks_and_launches_and_the_run_extends(page, served)
     expect(progress).to_contain_text("Finished2 generations")
 
 
-def test_breeding_starts_from_the_selection_and_can_be_paused_and_cancelled(page, served, runs, elites):
+def test_breeding_starts_from_the_selection_and_fills_the_map_until_cancelled(page, served, runs, elites):
     page.goto(f"/runs/{runs.quick}")
     for place in range(2):
         page.get_by_role("checkbox", name="Select No.").nth(place).check()
@@ -57,6 +57,9 @@ def test_breeding_starts_from_the_selection_and_can_be_paused_and_cancelled(page
     expect(progress).to_contain_text("Paused")
     page.get_by_role("button", name="Resume").click()
     expect(progress).to_contain_text("Running")
+    page.get_by_role("link", name="Map").click()
+    chart = page.get_by_role("application")
+    expect(chart).not_to_have_attribute("aria-label", chart.get_attribute("aria-label"))
     confirm(page, "Cancel", "Cancel the run")
     expect(progress).to_contain_text("Cancelled")
 

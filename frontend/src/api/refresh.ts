@@ -34,5 +34,12 @@ async function rounds() {
   refreshing = false;
 }
 
-/** Options for a mutation after which the page is out of date. */
-export const REFRESHING = { onSettled: () => refresh() };
+/** Options for a mutation after which the page is out of date. The thing acted on does not wait for a round. */
+export const REFRESHING = {
+  onSettled() {
+    for (const path of ["/api/individuals/{individual_id}", "/api/runs/{run_id}"]) {
+      void queries.invalidateQueries({ queryKey: ["get", path] });
+    }
+    refresh();
+  },
+};

@@ -3151,7 +3151,7 @@ export interface operations {
     list_archive: {
         parameters: {
             query?: {
-                label?: (("animal" | "non-animal" | "dead" | "unsure") | "none")[];
+                label?: ("animal" | "non-animal" | "dead" | "unsure" | "none")[];
                 class?: ("dead" | "animal" | "non-animal")[];
                 behaviour?: ("still" | "pulsing" | "rotating" | "gliding" | "wandering")[];
                 starred?: boolean | null;
@@ -3201,7 +3201,7 @@ export interface operations {
     list_rejected: {
         parameters: {
             query?: {
-                label?: (("animal" | "non-animal" | "dead" | "unsure") | "none")[];
+                label?: ("animal" | "non-animal" | "dead" | "unsure" | "none")[];
                 class?: ("dead" | "animal" | "non-animal")[];
                 behaviour?: ("still" | "pulsing" | "rotating" | "gliding" | "wandering")[];
                 starred?: boolean | null;
@@ -3282,7 +3282,7 @@ export interface operations {
     download_elites: {
         parameters: {
             query?: {
-                label?: (("animal" | "non-animal" | "dead" | "unsure") | "none")[];
+                label?: ("animal" | "non-animal" | "dead" | "unsure" | "none")[];
                 class?: ("dead" | "animal" | "non-animal")[];
                 behaviour?: ("still" | "pulsing" | "rotating" | "gliding" | "wandering")[];
                 starred?: boolean | null;
@@ -4069,7 +4069,7 @@ export interface operations {
     list_library: {
         parameters: {
             query?: {
-                label?: (("animal" | "non-animal" | "dead" | "unsure") | "none")[];
+                label?: ("animal" | "non-animal" | "dead" | "unsure" | "none")[];
                 class?: ("dead" | "animal" | "non-animal")[];
                 behaviour?: ("still" | "pulsing" | "rotating" | "gliding" | "wandering")[];
                 starred?: boolean | null;

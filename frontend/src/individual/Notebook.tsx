@@ -1,7 +1,8 @@
-import { api, ofIndividual } from "../api/client";
+import { useRef } from "react";
+import { api, ofIndividual, whileUnreachable } from "../api/client";
 import { REFRESHING } from "../api/refresh";
 import type { Individual } from "../api/types";
-import { LabelButtons } from "../labels/LabelButtons";
+import { LabelButtons, UndoButton } from "../labels/LabelButtons";
 import { useLabelling } from "../labels/useLabelling";
 import { Input, TextArea } from "../parts/Fields";
 import { Fault } from "../parts/States";
@@ -11,14 +12,19 @@ import { counted } from "../wording";
 /** What a person has to say about an individual. */
 export function Notebook({ individual: { id, label, name, note, run_id } }: { individual: Individual }) {
   const labelling = useLabelling();
+  const formLabelling = useLabelling();
+  const sent = useRef({ name, note });
   const edit = api.useMutation("patch", "/api/individuals/{individual_id}", {
     ...REFRESHING,
     scope: { id: "notes" },
     networkMode: "online",
+    retry: whileUnreachable,
     onSuccess: () => announce("Saved."),
   });
   const save = (field: "name" | "note", text: string) => {
-    if (text !== { name, note }[field]) edit.mutate({ ...ofIndividual(id), body: { [field]: text } });
+    if (text === sent.current[field] && !edit.isError) return;
+    sent.current[field] = text;
+    edit.mutate({ ...ofIndividual(id), body: { [field]: text } });
   };
   return (
     <section className="stack" aria-label="Your notes">
@@ -34,7 +40,7 @@ export function Notebook({ individual: { id, label, name, note, run_id } }: { in
           <button
             className="quiet"
             onClick={() =>
-              labelling.mutate(
+              formLabelling.mutate(
                 { forms: [id], label },
                 { onSuccess: (undo) => announce(`${counted(undo.length, "individual")} labelled ${label}.`) },
               )
@@ -43,6 +49,7 @@ export function Notebook({ individual: { id, label, name, note, run_id } }: { in
             Label its whole form
           </button>
         )}
+        <UndoButton labelling={formLabelling} />
       </div>
       <div className="notes">
         <Input

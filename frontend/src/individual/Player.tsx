@@ -38,8 +38,11 @@ function useStretch(id: number, shot: Shot, stretch: number) {
 }
 
 /** Plays an individual's life from its start grid. Only the stretches near the playhead are held. */
-export function Player({ individual: { id, rule, steps } }: { individual: Individual }) {
-  const [view, setView] = useUrlState<Shot["view"]>("view", "follow");
+export function Player({ individual: { id, rule, steps, ...individual } }: { individual: Individual }) {
+  const [view, setView] = useUrlState<Shot["view"]>(
+    "view",
+    individual.class === "non-animal" ? "world" : "follow",
+  );
   const [pace, setPace] = useState("1");
   const [channel, setChannel] = useState("all");
   const lifetime = Math.max(steps, LEAST_STEPS);

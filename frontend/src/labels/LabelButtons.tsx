@@ -1,8 +1,9 @@
+import { Undo2 } from "lucide-react";
 import type { Label } from "../api/types";
 import { hued } from "../parts/Page";
 import { hueOf } from "../specimens/hues";
 import { sentence } from "../wording";
-import { LABELS } from "./useLabelling";
+import { LABELS, type useLabelling } from "./useLabelling";
 
 /** `chosen` makes them toggles, which show the present label. */
 export function LabelButtons({
@@ -25,5 +26,20 @@ export function LabelButtons({
         </button>
       ))}
     </div>
+  );
+}
+
+/** Appears once `labelling` has saved something, and takes that back. */
+export function UndoButton({
+  labelling: { data: undo, mutate, reset },
+}: {
+  labelling: ReturnType<typeof useLabelling>;
+}) {
+  if (!undo) return null;
+  return (
+    <button onClick={() => mutate(undo, { onSuccess: reset })}>
+      <Undo2 />
+      Undo
+    </button>
   );
 }

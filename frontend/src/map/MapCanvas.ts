@@ -103,9 +103,11 @@ export class MapCanvas {
     const { map, width, height } = scene;
     const pen = this.canvas.getContext("2d");
     if (!pen) return;
-    this.canvas.width = width * devicePixelRatio;
-    this.canvas.height = height * devicePixelRatio;
-    pen.scale(devicePixelRatio, devicePixelRatio);
+    const [wide, high] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
+    if (this.canvas.width !== wide || this.canvas.height !== high)
+      Object.assign(this.canvas, { width: wide, height: high });
+    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    pen.clearRect(0, 0, width, height);
 
     const { x: across, y: up } = this.framing;
     const unit = Math.min(width / across.reach, height / up.reach) / 2;

@@ -81,7 +81,9 @@ function Comparison({ runs: compared, differences }: Schemas["Comparison"]) {
                 <Row
                   key={key}
                   name={key}
-                  cells={values.map((value) => (value === null ? "–" : JSON.stringify(value)))}
+                  cells={values.map((value) =>
+                    typeof value === "string" ? value : JSON.stringify(value ?? undefined) || "–",
+                  )}
                 />
               ))}
             </Table>

@@ -13,7 +13,9 @@ import { isActive, Status, titleOf } from "./Status";
 import "./runs.css";
 
 function Glimpse({ run }: { run: Run }) {
-  const request = { params: { path: { run_id: run.id }, query: { limit: 4 } } };
+  const request = {
+    params: { path: { run_id: run.id }, query: { limit: 4, sort: "fitness", order: "desc" } },
+  } as const;
   const cards = api.useQuery("get", "/api/runs/{run_id}/archive", request, {
     enabled: Boolean(run.progress?.elites),
   });

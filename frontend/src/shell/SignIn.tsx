@@ -6,10 +6,10 @@ import { Fault, Loaded } from "../parts/States";
 
 /** The token of a sign-in link, which is then kept out of the address bar and the history. */
 function takeLinkedToken(): string | undefined {
-  const token = /^#token=(.+)/.exec(location.hash)?.[1];
+  const token = new URLSearchParams(location.hash.slice(1)).get("token");
   if (!token) return;
   history.replaceState(null, "", location.pathname + location.search);
-  return decodeURIComponent(token);
+  return token;
 }
 
 const linkedToken = takeLinkedToken();

@@ -63,7 +63,11 @@ export function Filters({ sort }: { sort: Measure }) {
   const [more, setMore] = useState(range !== "");
   const orderWords = order === "asc" ? "Lowest first" : "Highest first";
   return (
-    <div className="stack filters" role="search" aria-label="Sort and filter">
+    <div
+      className={more ? "stack filters" : "stack filters brief"}
+      role="search"
+      aria-label="Sort and filter"
+    >
       <div className="row low">
         <UrlSelect name="sort" label="Sort by" options={MEASURES} fallback={sort} />
         <button
@@ -82,7 +86,7 @@ export function Filters({ sort }: { sort: Measure }) {
         <UrlSelect name="label" label="Label" options={LABEL_FILTERS} />
         <button className="quiet" aria-expanded={more} onClick={() => setMore(!more)}>
           <SlidersHorizontal />
-          By statistic
+          More filters
         </button>
         <UrlCheck name="starred" label="Starred" />
         <UrlCheck name="fold" label="Fold near-duplicates" />

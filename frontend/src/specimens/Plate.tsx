@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "react";
+import { memo, useEffect, useRef, useState } from "react";
 import { reconnections } from "../api/connection";
 import { pictureUrl, type Subject } from "../api/pictures";
 import { useSignal } from "../parts/signal";
@@ -35,7 +35,7 @@ function useDwelling() {
 }
 
 /** A pattern on dark glass: still at first, and moving as soon as its animation is here. */
-export function Plate({ subject, pixels, eager = false }: Props) {
+export const Plate = memo(function Plate({ subject, pixels, eager = false }: Props) {
   const [ref, dwelling] = useDwelling();
   const moving = useSignal(motion);
   const attempt = useSignal(reconnections);
@@ -53,8 +53,9 @@ export function Plate({ subject, pixels, eager = false }: Props) {
         alt=""
         loading={eager ? "eager" : "lazy"}
         fetchPriority="low"
+        decoding={eager ? "auto" : "async"}
         data-moving={film !== undefined}
       />
     </span>
   );
-}
+});

@@ -1,7 +1,7 @@
-import { Sprout, Undo2, X } from "lucide-react";
+import { Sprout, X } from "lucide-react";
 import { Link } from "wouter";
 import type { Label } from "../api/types";
-import { LabelButtons } from "../labels/LabelButtons";
+import { LabelButtons, UndoButton } from "../labels/LabelButtons";
 import { useLabelling } from "../labels/useLabelling";
 import { ShelveButton } from "../library/ShelveButton";
 import { announce } from "../shell/Toast";
@@ -24,13 +24,9 @@ function Actions({ ids, wholeForms, inLibrary, onClear }: Props) {
   return (
     <div className="selection row" role="group" aria-label="Selection">
       <b>{counted(ids.length, wholeForms ? "form" : "individual")}</b>
+      <span className="faint small">Label as</span>
       <LabelButtons onChoose={choose} />
-      {labelling.data && (
-        <button onClick={() => labelling.mutate(labelling.data, { onSuccess: () => labelling.reset() })}>
-          <Undo2 />
-          Undo
-        </button>
-      )}
+      <UndoButton labelling={labelling} />
       <Link className="button primary" href={`/launch?founders=${ids.join(",")}`}>
         <Sprout />
         Breed
