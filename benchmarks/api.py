@@ -7,6 +7,7 @@ It takes about two minutes, and needs 3 GB of room for a temporary data folder.
 
 import argparse
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -177,6 +178,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--individuals", type=int, default=1_000_000, help="in the run of 5,000 elites")
     individuals = parser.parse_args().individuals
+    for name in ("DATABASE_URL", "BROKER_URL", "TOKEN"):  # never fill someone's own database
+        os.environ.pop(f"LENIARIUM_{name}", None)
     print("| What | Time | Of | Target |\n| --- | --- | --- | --- |")
     helps = [timed(subprocess.run, [LENIARIUM, "--help"], capture_output=True, check=True) for _ in range(5)]
     report("`leniarium --help`", helps, 0.3)

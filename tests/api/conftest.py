@@ -26,8 +26,6 @@ from leniarium.store.listing import Selection, Shelf, places
 class Site(httpx.Client):
     """A client of the server, which can also stand in for a worker's commits."""
 
-    checkpoint = b"no search is behind this"
-
     def __init__(self, app, port):
         super().__init__(base_url=f"http://127.0.0.1:{port}/api", timeout=300, trust_env=False)
         self.app, self.origin = app, f"http://127.0.0.1:{port}"
@@ -66,7 +64,7 @@ class Site(httpx.Client):
         changes = Changes(seconds=seconds)
         changes.add(Report(kept=tuple(kept), placed=placements, progress=Progress(**state), **report))
         self._leases[run_id] = commit_slice(
-            self.database, self._leases[run_id], changes, Progress(**state), self.checkpoint, finished
+            self.database, self._leases[run_id], changes, Progress(**state), b"no search", finished
         )
         with self.database.read() as session:
             return [one for _, one in places(session, Selection(Shelf("archive", run_id)))]

@@ -22,7 +22,6 @@ def small_catalogue(tmp_path, monkeypatch, species):
 
 @pytest.mark.usefixtures("small_catalogue")
 def test_no_request_gives_a_server_error(site, animals, corpse):
-    site.checkpoint = b""  # no descriptor was trained
     run_id, ids = site.run_of([*animals, corpse])
     site.post(f"/runs/{run_id}/cancel")  # or its event stream would never end
     real = {"run_id": run_id, "individual_id": ids[0], "index": 0}

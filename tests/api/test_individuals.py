@@ -128,7 +128,7 @@ def test_a_rule_that_cannot_run_is_refused(site, orbium):
         rule | {"R": 1},
         with_kernel(rule, target=1),
         with_kernel(rule, sigma=0),
-        with_kernel(rule, radius=5e-324, rings=[1, 1, 1]),
+        rule | {"kernels": [*rule["kernels"], rule["kernels"][0] | {"radius": 5e-324, "rings": [1, 1, 1]}]},
     ):
         for action in ("preview", "variants"):
             assert site.post(f"{orbium}/{action}", json={"rule": edited}).status_code == 422
@@ -176,3 +176,9 @@ def test_neighbours_are_the_nearest_descriptors_or_else_fingerprints(site, anima
     site.commit(run_id, removed=(0,))
     near = site.read(f"/individuals/{ids[0]}/neighbours", limit=1)
     assert (near["space"], near["items"][0]["card"]["individual_id"]) == ("fingerprint", ids[3])
+
+
+def test_a_checkpoint_that_cannot_be_read_gives_no_reconstruction(site, orbium):
+    response = site.get(f"{orbium}/reconstruction")
+    assert response.status_code == 409
+    assert "checkpoint" in response.json()["detail"]

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import numpy as np
 from fastapi import APIRouter, Query
+from safetensors import SafetensorError
 
 from leniarium.analysis.differences import rule_changes
 from leniarium.analysis.novelty import Match, closest, judge
@@ -25,6 +26,7 @@ from leniarium.api.schemas.study import (
 )
 from leniarium.api.services import LONG, Served, Services
 from leniarium.api.subjects import load_subject
+from leniarium.errors import InputError
 from leniarium.lenia.catalogue import CatalogueUnavailable
 from leniarium.lenia.rule import Rule
 from leniarium.limits import MAX_ANCESTORS
@@ -127,13 +129,23 @@ def get_reconstruction(individual_id: int, services: Served) -> Reconstruction:
     with services.database.snapshot() as session:
         run_id = get_card(session, individual_id).run_id
         checkpoint = None if run_id is None else load_checkpoint(session, run_id)
-        if checkpoint is None:
+        if run_id is None or checkpoint is None:
             raise ConflictError(f"individual {individual_id} has no run with a trained descriptor")
-        settings = Settings.model_validate(get_run(session, run_id or 0).settings)
+        settings = Settings.model_validate(get_run(session, run_id).settings)
     with services.learning:
         from leniarium.search.aml import reconstruct
 
-        picture, drawn = reconstruct(settings, checkpoint, subject)
+        try:
+            picture, drawn = reconstruct(settings, checkpoint, subject)
+        except InputError:
+            raise
+        except (
+            SafetensorError,
+            KeyError,
+            ValueError,
+            RuntimeError,
+        ):  # it may have come from an imported file
+            raise ConflictError(f"the checkpoint of run {run_id} cannot be read") from None
     error = float(np.square(picture - drawn).mean())
     return Reconstruction(picture=data_url(picture), reconstruction=data_url(drawn), error=error)
 

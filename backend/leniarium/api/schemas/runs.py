@@ -97,9 +97,11 @@ class RunPage(Reply):
 class Deletion(Reply):
     """What deleting a run takes with it."""
 
-    individuals: int
+    individuals: int = Field(
+        description="Those that it stored. Any in the library, or bred from elsewhere, stay."
+    )
     labels: dict[str, int] = Field(description="How many of each label go.")
-    annotated: int = Field(description="Individuals that go with a name, a note or a star.")
+    annotated: int = Field(description="How many of them have a name, a note or a star.")
 
 
 class RunEvent(Reply):
