@@ -2,6 +2,7 @@
 
 python benchmarks/workers.py scaling   one worker against two, each held to a core of its own (Linux)
 python benchmarks/workers.py store     the store's share of a run's time, and how long a label waits
+python benchmarks/workers.py costs     what one generation costs, and so what 2, 8 and 64 workers would gain
 
 Each takes under two minutes. They use SQLite in a temporary folder, or the PostgreSQL and Redis that
 LENIARIUM_DATABASE_URL and LENIARIUM_BROKER_URL name, which should be empty and otherwise unused.
@@ -14,8 +15,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from multiprocessing.synchronize import Event
 from pathlib import Path
 from typing import Any
@@ -26,7 +28,7 @@ from sqlalchemy import func, select, update
 from leniarium.config import Config, load_config
 from leniarium.search.presets import load_settings, parse_overrides
 from leniarium.search.settings import Settings
-from leniarium.store import lifecycle
+from leniarium.store import leases, lifecycle, offers
 from leniarium.store.broker import Broker
 from leniarium.store.database import Database, open_database
 from leniarium.store.individuals import load_elites
@@ -110,7 +112,7 @@ def store(database: Database, settings: Settings) -> None:
     from leniarium_worker.live_run import LiveRun
     from leniarium_worker.presence import Presence
 
-    spent: Counter[str] = Counter()
+    spent: defaultdict[str, float] = defaultdict(float)
 
     def clock(owner: Any, name: str) -> None:
         original = getattr(owner, name)
@@ -118,7 +120,7 @@ def store(database: Database, settings: Settings) -> None:
         def timed(*arguments: Any, **options: Any) -> Any:
             began = time.perf_counter()
             result = original(*arguments, **options)
-            spent[name] += time.perf_counter() - began  # type: ignore[assignment]
+            spent[name] += time.perf_counter() - began
             return result
 
         setattr(owner, name, timed)
@@ -151,11 +153,61 @@ def store(database: Database, settings: Settings) -> None:
     print(f"Database, queue and checkpoints: {1 - searching / total:.1%} of the run (target: under 10%).")
 
 
+def costs(database: Database, settings: Settings) -> None:
+    """Computing is in processor time, as on one core. Transactions are in wall time."""
+    from leniarium.search.aml import Search
+    from leniarium.search.evaluation import evaluate, warm_up
+    from leniarium.search.packing import pack, unpack
+    from leniarium_worker.spreading import Candidates, chunk_bounds
+
+    spent: defaultdict[str, list[float]] = defaultdict(list)
+
+    @contextmanager
+    def clock(name: str, now: Callable[[], float] = time.process_time) -> Iterator[None]:
+        began = now()
+        yield
+        spent[name].append(1000 * (now() - began))
+
+    warm_up()
+    run_id, search = launch(database, settings), Search(settings, 1)
+    with database.write() as session:
+        run = leases.claim(session, run_id, 0, "benchmark", 3600)
+    assert run is not None and settings.minutes
+    lease, deadline = leases.Lease(run.id, run.seq, run.token), time.monotonic() + 60 * settings.minutes
+    while time.monotonic() < deadline and not search.done:
+        with clock("ask"):
+            batch = search.ask()
+        with clock("pack"):
+            packed = pack(Candidates(candidates=batch.candidates))
+        with clock("offer", time.perf_counter), database.write(durable=False) as session:
+            offers.make_offer(session, lease, "cpu", pack(batch.chunk(0, 0)), {0: b"", 1: packed})
+        with clock("chunk", time.perf_counter), database.write(durable=False) as session:
+            offers.hand_in(session, offers.take_chunk(session, "benchmark", 30, "cpu"), b"")  # type: ignore[arg-type]
+        with clock("unpack"):
+            unpack(Candidates, packed)
+        with clock("evaluate"):
+            outcome = evaluate(settings, batch)
+        with clock("tell"):
+            search.tell([outcome])
+    ms = {name: float(np.median(times[len(times) // 2 :])) for name, times in spent.items()}
+    print(
+        f"Median ms, after {search.progress.generation} generations:", {k: round(v, 1) for k, v in ms.items()}
+    )
+    alone = ms["ask"] + ms["evaluate"] + ms["tell"]
+    for workers in (2, 8, 64):
+        chunks = len(chunk_bounds(settings.population, workers)) - 2
+        serial = ms["ask"] + ms["tell"] + ms["offer"] + ms["pack"] * (1 - 2 / (3 * workers))
+        shared = (ms["evaluate"] + ms["unpack"] * (1 - 1 / workers) + chunks * ms["chunk"]) / workers
+        if database.file:
+            shared = max(shared, chunks * ms["chunk"])  # one writer at a time
+        print(f"{workers} workers, {chunks} chunks: at most {alone / (serial + shared):.2f}× one")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("measure", choices=["scaling", "store"])
+    parser.add_argument("measure", choices=["scaling", "store", "costs"])
     parser.add_argument("--preset", default="discover")
     parser.add_argument("--minutes", type=float, default=0.8)
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
@@ -163,7 +215,7 @@ def main() -> None:
     settings = load_settings(options.preset, parse_overrides(options.set) | {"minutes": options.minutes})
     with tempfile.TemporaryDirectory() as folder:
         database = open_database(load_config(data_dir=folder))
-        {"scaling": scaling, "store": store}[options.measure](database, settings)
+        {"scaling": scaling, "store": store, "costs": costs}[options.measure](database, settings)
 
 
 if __name__ == "__main__":

@@ -79,8 +79,7 @@ class Driver:
             if finished:
                 return False
             self._lease, hurry = renewed, False
-            wanted = self._demand()
-            if self._presence.leaving.is_set() or wanted.waiting > wanted.spare:
+            if self._presence.leaving.is_set() or self._demand().waiting:
                 with self._database.write(durable=False) as session:
                     leases.release(session, self._presence.id)
                 self._cache[run.id] = live
@@ -101,7 +100,7 @@ class Driver:
                     return False
             wanted = self._demand()
             urgent = hurry or self._presence.leaving.is_set() or wanted.queued > wanted.spare
-            if urgent or live.is_due(contended=wanted.waiting > wanted.spare):
+            if urgent or live.is_due(contended=wanted.waiting > 0):
                 break
         return True
 

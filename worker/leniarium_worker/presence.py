@@ -1,6 +1,5 @@
 """A worker's heartbeat, which also renews its leases."""
 
-import logging
 import os
 import secrets
 import socket
@@ -13,9 +12,8 @@ from sqlalchemy.exc import SQLAlchemyError
 from leniarium.store.database import Database
 from leniarium.store.leases import release
 from leniarium.store.models import Worker, WorkerState
+from leniarium.store.outages import Outages
 from leniarium.store.workers import heartbeat, remove_worker
-
-log = logging.getLogger(__name__)
 
 
 def usable_cores() -> int:
@@ -58,19 +56,11 @@ class Presence:
         self._thread.join(patience)
 
     def _beat(self) -> None:
-        seconds, failing = self._database.config.lease_seconds, False
+        seconds, outages = self._database.config.lease_seconds, Outages()
         facts = {"id": self.id, "host": socket.gethostname(), "pid": os.getpid(), "cores": usable_cores()}
         while not self._gone:
-            try:
-                with self._database.write(durable=False) as session:
-                    heartbeat(session, Worker(**facts, device=self.device, state=self._state), seconds)
-                failing = False
-            except SQLAlchemyError as error:
-                if not failing:
-                    log.warning(
-                        "Could not reach the database, and will keep trying: %s", error.__cause__ or error
-                    )
-                failing = True
+            with outages, self._database.write(durable=False) as session:
+                heartbeat(session, Worker(**facts, device=self.device, state=self._state), seconds)
             self._changed.wait(seconds / 5)
             self._changed.clear()
         with suppress(SQLAlchemyError), self._database.write(durable=False) as session:

@@ -14,6 +14,7 @@ from urllib.parse import quote
 import uvicorn
 from filelock import FileLock, Timeout
 
+from leniarium.api.access import is_loopback
 from leniarium.config import Config
 from leniarium.errors import InputError
 from leniarium.store.broker import Broker
@@ -44,7 +45,7 @@ def serve_until_stopped(config: Config, port: int, workers: int) -> None:
     Broker(config)  # refuses a bad URL before anything starts
     with _lock_folder(config), _listen(config.host, port) as listener:
         address, port = listener.getsockname()[:2]
-        generated = not config.token and not ipaddress.ip_address(address).is_loopback
+        generated = not config.token and not is_loopback(config.host)
         if generated:
             config = config.model_copy(update={"token": _kept_token(config)})
         local_workers = LocalWorkers(open_database(config), workers)

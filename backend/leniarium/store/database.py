@@ -108,6 +108,7 @@ def _sqlite(url: URL) -> Engine:
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA secure_delete = OFF")  # or each old checkpoint is overwritten with zeros
         connection.execute(f"PRAGMA journal_size_limit = {64 << 20}")
+        connection.execute("PRAGMA wal_autocheckpoint = 4000")  # pages; each time waits for the disk twice
         connection.execute("PRAGMA cache_size = -16000")  # KiB
 
     @event.listens_for(engine, "begin")

@@ -1,13 +1,11 @@
 """The thread that resends lost wake-up calls, and tidies up."""
 
-import logging
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from sqlalchemy import func, select, update
-from sqlalchemy.exc import SQLAlchemyError
 
 from leniarium.store.broker import Broker
 from leniarium.store.clock import Now
@@ -15,14 +13,13 @@ from leniarium.store.database import Database
 from leniarium.store.leases import is_waiting
 from leniarium.store.models import Run
 from leniarium.store.offers import drop_stale_offers
+from leniarium.store.outages import Outages
 from leniarium.store.pruning import prune
 from leniarium.store.workers import forget_lost_workers, live_workers
 
 TICK_SECONDS = 0.5
 RESEND_SECONDS = 2.0
 SWEEP_SECONDS = 60.0
-
-log = logging.getLogger(__name__)
 
 
 def resend(database: Database, broker: Broker) -> None:
@@ -56,9 +53,9 @@ def reaping(database: Database, broker: Broker) -> Iterator[None]:
 
 
 def _reap(database: Database, broker: Broker, stop: threading.Event) -> None:
-    swept, failing = time.monotonic(), False
+    swept, outages = time.monotonic(), Outages()
     while not stop.wait(TICK_SECONDS):
-        try:
+        with outages:
             resend(database, broker)
             until = time.monotonic() + TICK_SECONDS / 10
             while prune(database) and time.monotonic() < until:
@@ -68,10 +65,3 @@ def _reap(database: Database, broker: Broker, stop: threading.Event) -> None:
                 with database.write(durable=False) as session:
                     drop_stale_offers(session)
                     forget_lost_workers(session)
-            failing = False
-        except SQLAlchemyError as error:
-            if not failing:
-                log.warning(
-                    "Could not reach the database, and will keep trying: %s", error.__cause__ or error
-                )
-            failing = True
