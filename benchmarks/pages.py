@@ -2,7 +2,7 @@
 
 python benchmarks/pages.py [--elites 5000 50000]
 
-It takes about a minute and a half. Chromium draws without a GPU here, which is its slowest way.
+It takes about a minute. Chromium draws without a GPU here, which is its slowest way.
 """
 
 import argparse

@@ -56,6 +56,13 @@ def elites(ask):
     return lambda run, **query: ask(f"runs/{run}/archive", **usual | query)["items"]
 
 
+@pytest.fixture(scope="session")
+def orbium(served, ask):
+    """The catalogue's first animal, as an individual of the library."""
+    added = served.client.post("/api/collections/catalogue/library", json={"indices": [0]}).raise_for_status()
+    return ask(f"individuals/{added.json()['items'][0]['individual_id']}")
+
+
 @pytest.fixture
 def copy_of(served):
     def copy(run):

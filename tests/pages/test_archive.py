@@ -39,9 +39,8 @@ def test_the_gallery_sorts_and_filters_and_its_url_remembers(page, runs, elites)
     expect_gallery_to_begin_with(page, elites(runs.quick))
 
 
-def test_near_duplicates_fold_into_one_form_that_opens(page, served, ask, runs):
-    original = ask(f"runs/{runs.quick}/archive", limit=1)["items"][0]["individual_id"]
-    rule = ask(f"individuals/{original}")["rule"]
+def test_near_duplicates_fold_into_one_form_that_opens(page, served, ask, orbium):
+    original, rule = orbium["id"], orbium["rule"]
     for factor in (1.001, 1.002):
         variant = {"rule": rule | {"T": rule["T"] * factor}}
         served.client.post(f"/api/individuals/{original}/variants", json=variant).raise_for_status()

@@ -82,8 +82,8 @@ def test_orbium_is_not_new_and_stands_beside_its_likenesses(page, runs):
     expect(page.get_by_role("region", name="other runs").get_by_role("article").first).to_be_visible()
 
 
-def test_a_changed_rule_shows_at_once_and_is_kept_as_a_child(page, animal, ask):
-    page.goto(f"/individuals/{animal['id']}/tweak")
+def test_a_changed_rule_shows_at_once_and_is_kept_as_a_child(page, orbium, ask):
+    page.goto(f"/individuals/{orbium['id']}/tweak")
     expect(page.get_by_text("It ends as: animal")).to_be_visible()
     page.get_by_role("slider", name="μ").press("End")
     page.get_by_role("slider", name="σ").press("Home")
@@ -96,5 +96,5 @@ def test_a_changed_rule_shows_at_once_and_is_kept_as_a_child(page, animal, ask):
     page.get_by_role("button", name="Keep as a new individual").click()
     expect(page.get_by_role("heading", name="Variant")).to_be_visible()
     variant = ask(f"individuals/{page.url.rsplit('/')[-1]}")
-    assert variant["parents"] == [animal["id"]]
-    assert variant["rule"] != animal["rule"]
+    assert variant["parents"] == [orbium["id"]]
+    assert variant["rule"] != orbium["rule"]

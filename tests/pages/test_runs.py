@@ -40,6 +40,26 @@ def test_the_form_explains_checks_and_launches_and_the_run_extends(page, served)
     expect(progress).to_contain_text("Finished2 generations")
 
 
+def test_parts_that_do_not_fit_together_are_refused_before_launch(page):
+    page.goto("/launch?preset=thesis-2")
+    expect(page.get_by_text("About ")).to_be_visible()
+    page.locator("summary", has_text="Archive").click()
+    kind = page.get_by_role("group", name="Archive").get_by_label("Kind")
+    kind.select_option("forms")
+    expect(page.get_by_role("alert")).to_contain_text("evaluation.kind")
+    kind.select_option("cvt")
+    expect(page.get_by_role("alert")).to_be_hidden()
+
+
+def test_a_failed_run_shows_its_cause_and_offers_to_resume(page, served, runs):
+    settings = served.run(runs.thesis)["settings"]
+    settings["descriptor"]["rate"] = 1e6
+    run = served.launch("thesis-2", **settings)
+    page.goto(f"/runs/{run}/dashboard")
+    expect(page.get_by_role("alert")).to_have_text(served.wait_for_run(run, "failed")["error"])
+    expect(page.get_by_role("button", name="Resume")).to_be_visible()
+
+
 def test_breeding_starts_from_the_selection_and_fills_the_map_until_cancelled(page, served, runs, elites):
     page.goto(f"/runs/{runs.quick}")
     for place in range(2):

@@ -1403,7 +1403,10 @@ export interface components {
          * @description What deleting a run takes with it.
          */
         Deletion: {
-            /** Individuals */
+            /**
+             * Individuals
+             * @description Those that it stored. Any in the library, or bred from elsewhere, stay.
+             */
             individuals: number;
             /**
              * Labels
@@ -1414,7 +1417,7 @@ export interface components {
             };
             /**
              * Annotated
-             * @description Individuals that go with a name, a note or a star.
+             * @description How many of them have a name, a note or a star.
              */
             annotated: number;
         };

@@ -23,7 +23,8 @@ function parsed(text: string): unknown {
 function Field({ schema, value, onChange }: Props<unknown>) {
   const shown = value == null ? "" : typeof value === "string" ? value : JSON.stringify(value);
   const [text, setText] = useState(shown);
-  const label = sentence(schema.title?.toLowerCase() ?? "");
+  // Pydantic makes up titles in Title Case.
+  const label = schema.title?.replace(/ [A-Z](?=[a-z])/g, (initial) => initial.toLowerCase()) ?? "";
   const limits = limitsOf(schema);
   const help = [schema.description, limits && `${sentence(limits)}.`, schema.nullable && "It may be empty."]
     .filter(Boolean)
@@ -89,7 +90,7 @@ function Part({ schema, value, onChange }: Props<Values | null>) {
           <Select
             label="Kind"
             help={variant.description}
-            options={variants.map(kindOf)}
+            options={Object.fromEntries(variants.map(kindOf).map((kind) => [kind, kind]))}
             value={kindOf(variant)}
             onChange={(kind) => onChange(defaultsOf(variants.find((one) => kindOf(one) === kind) ?? {}))}
           />

@@ -16,11 +16,7 @@ import "./runs.css";
 
 function NoElites({ run }: { run: Run }) {
   if (isActive(run)) {
-    return (
-      <Loading>
-        Searching. The first run on a machine begins by compiling the engine, which takes a while.
-      </Loading>
-    );
+    return <Loading>Searching. Elites appear here as they are found, after any warm-up.</Loading>;
   }
   return (
     <Empty title="The archive is empty">{isOver(run) ? "Extend" : "Resume"} the run to search on.</Empty>

@@ -21,7 +21,7 @@ function shareDone({ progress, settings, seconds, status }: Run): number {
 /** One line on how a run is doing, and whatever is wrong with it. */
 export function Vitals({ run }: { run: Run }) {
   const dashboard = useDashboard(run).data;
-  const left = isActive(run) ? dashboard?.seconds_left : null;
+  const left = isActive(run) && run.progress ? dashboard?.seconds_left : null;
   return (
     <div className="stack tight">
       <div className="vitals row" role="group" aria-label="Progress">
