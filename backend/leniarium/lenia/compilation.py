@@ -11,20 +11,29 @@ import numba
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract", "reassoc", "nsz", "arcp"}}
+_BUILT_IN = (
+    "lenia/compilation",
+    "lenia/engines/cpu/*",
+    "lenia/kernels",
+    "lenia/resampling",
+    "observe/bodies",
+    "observe/moments",
+)
+"""Files whose code is compiled into callers in other files."""
 
 
 @cache
 def _digest() -> str:
-    here = Path(__file__).parent
-    sources = [Path(__file__), here / "kernels.py", *sorted(here.glob("engines/cpu/*.py"))]
+    package = Path(__file__).parent.parent
+    sources = [path for pattern in _BUILT_IN for path in sorted(package.glob(f"{pattern}.py"))]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
 
 
 def compiled(function: F) -> F:
     """Compile on first use, without the GIL, and keep the machine code on disk.
 
-    numba's cache watches only the function's own file. The engine's files are built into their callers, so
-    their digest goes into the name under which the code is kept.
+    numba's cache watches only the function's own file, so a digest of `_BUILT_IN` goes into the name under
+    which the code is kept.
     """
     function.__qualname__ += f"_{_digest()}"
     return cast(F, numba.njit(cache=True, **_OPTIONS)(function))

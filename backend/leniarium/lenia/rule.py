@@ -23,7 +23,7 @@ class Kernel(BaseModel):
     sigma: float = Field(ge=1e-6, le=10, description="The width of the growth peak.")
     core: Core = Field("polynomial", description="The cross-section of each ring.")
     weight: float = Field(1.0, ge=0, le=1000, description="Its share of the target channel's growth.")
-    radius: float = Field(1.0, gt=0, le=4, description="Its radius, as a share of R.")
+    radius: float = Field(1.0, ge=0.001, le=4, description="Its radius, as a share of R.")
     source: Channel = 0
     target: Channel = 0
 

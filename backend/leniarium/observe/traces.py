@@ -1,6 +1,5 @@
 """A finite pattern over time: its mass, centre, size, and angular harmonics ring by ring."""
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,9 +9,10 @@ from leniarium.lenia.compilation import compiled
 from leniarium.lenia.engines.cpu.fourier import multiply
 from leniarium.lenia.engines.cpu.vectors import LANES
 from leniarium.lenia.engines.cpu.world import Recording
-from leniarium.lenia.resampling import sample
+from leniarium.lenia.resampling import bordered, sample
 from leniarium.lenia.rule import Rule
 from leniarium.observe.bodies import find_bodies
+from leniarium.observe.moments import moments
 
 RINGS, HARMONICS = 8, 16
 _SPAN = 2.0  # the outer edge of the last ring, in radii of gyration
@@ -39,7 +39,7 @@ class Trace(NamedTuple):
 
 
 @compiled
-def _trace(boxes: Any, cells: Any, channels: int, R: float, directions: Any, waves: Any) -> Any:
+def _trace(boxes: Any, cells: Any, channels: int, gap: float, directions: Any, waves: Any) -> Any:
     frames = len(boxes)
     mass, centre, radius = np.zeros(frames), np.zeros((frames, 2)), np.zeros(frames)
     harmonics, unity = np.zeros((frames, RINGS, len(waves), LANES), np.float32), np.zeros((frames + 4) // 5)
@@ -48,27 +48,12 @@ def _trace(boxes: Any, cells: Any, channels: int, R: float, directions: Any, wav
         top, left, height, width, at = boxes[frame]
         world = cells[at : at + channels * height * width].reshape(channels, height, width)
         plane = world[0] if channels == 1 else world.sum(axis=0) / np.float32(channels)
-        total = sum_y = sum_x = squares = 0.0
-        for y in range(height):
-            row = first = second = np.float32(0)
-            for x in range(width):
-                value, column = plane[y, x], np.float32(np.int32(x))
-                row, first, second = row + value, first + value * column, second + value * column * column
-            total, sum_y, sum_x, squares = (
-                total + row,
-                sum_y + row * y,
-                sum_x + first,
-                squares + second + row * y * y,
-            )
-        if total <= 0:
-            continue
-        mid_y, mid_x = sum_y / total, sum_x / total
-        mass[frame], centre[frame, 0], centre[frame, 1] = total, top + mid_y, left + mid_x
-        radius[frame] = math.sqrt(max(squares / total - mid_y**2 - mid_x**2, 0.25))
+        mass[frame], mid_y, mid_x, radius[frame], _ = moments(plane)
+        centre[frame, 0], centre[frame, 1] = top + mid_y, left + mid_x
         if (frames - 1 - frame) % 5 == 0:
-            unity[frame // 5] = find_bodies(plane, R, False)[0]
+            unity[frame // 5] = find_bodies(plane, gap, False)[0]
 
-        rings[:] = 0
+        rings[:], plane = 0, bordered(plane)
         for circle in range(RINGS * _CIRCLES):
             r = (circle + 0.5) / (RINGS * _CIRCLES) * _SPAN * radius[frame]
             for angle in range(_ANGLES):
@@ -82,9 +67,10 @@ def _trace(boxes: Any, cells: Any, channels: int, R: float, directions: Any, wav
     return mass, centre, radius, harmonics.reshape(frames, RINGS, 2 * HARMONICS), unity
 
 
-def trace(recording: Recording, R: float) -> Trace:
+def trace(recording: Recording, gap: float) -> Trace:
+    """Cells within `gap` of each other are one body."""
     mass, centre, radius, harmonics, unity = _trace(
-        recording.boxes, recording.cells, recording.channels, float(R), _DIRECTIONS, _WAVE_VECTORS
+        recording.boxes, recording.cells, recording.channels, float(gap), _DIRECTIONS, _WAVE_VECTORS
     )
     return Trace(mass, centre, radius, harmonics.view(np.complex64), unity)
 

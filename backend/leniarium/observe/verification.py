@@ -7,6 +7,9 @@ patterns that only the grid holds up.
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from leniarium.lenia.engines.cpu.life import Fate
 from leniarium.lenia.engines.cpu.world import World
 from leniarium.lenia.pattern import Cells, Pattern
@@ -15,7 +18,7 @@ from leniarium.limits import MAX_RADIUS, MAX_WORLD
 from leniarium.observe.behaviour import behaviour_of
 from leniarium.observe.forms import Fingerprints, fingerprint
 from leniarium.observe.measurements import Behaviour
-from leniarium.observe.traces import Trace, joined, trace
+from leniarium.observe.traces import joined, trace
 
 ANGLE, SCALE = 0.646, 1.15
 ONE_BODY = 0.95
@@ -35,6 +38,8 @@ class Verdict:
     fingerprint: Fingerprints | None = None
     body: Cells | None = None
     """The copy's last frame."""
+    masses: NDArray[np.float64] | None = None
+    """The copy's mass from step 500 on."""
 
     @property
     def lasting(self) -> bool:
@@ -50,9 +55,9 @@ def verify(
     pattern: Pattern,
     angle: float = ANGLE,
     scale: float = SCALE,
-    screen: Callable[[Trace, int], str | None] | None = None,
+    screen: Callable[[Fingerprints], str | None] | None = None,
 ) -> Verdict:
-    """`screen` sees the trace of steps 100 to 300 and its frames' spacing, and may give a reason to stop there."""
+    """`screen` sees the copy's fingerprint over steps 100 to 300, and may give a reason to stop there."""
     rule = pattern.rule
     R = max(1, min(round(rule.R * scale), int(MAX_RADIUS * rule.R / rule.reach)))
     if max(trim(pattern.cells).shape[1:]) > _WIDEST * rule.reach:
@@ -68,7 +73,7 @@ def verify(
     world.advance(100)
     if screen:
         early = world.record(25, 8)
-        if reason := end_of(world) or screen(trace(early, R), 8):
+        if reason := end_of(world) or screen(fingerprint(trace(early, R), copy.rule, 8)):
             return Verdict(reason)
     world.advance(_SETTLE - (300 if screen else 100))
     stretches = []
@@ -80,8 +85,13 @@ def verify(
         if stretches[-1].unity.min() < ONE_BODY:
             return Verdict(SPLIT if stretches[-1].unity.min() else DIED)
     life = joined(stretches)
-    earlier, later = life.mass.reshape(2, -1).mean(axis=1)
-    if not 0.8 <= later / earlier <= 1.25:
+    if not 0.8 <= growth_of(life.mass) <= 1.25:
         return Verdict(UNSTEADY)
-    body = trim(recording.frame(-1))
-    return Verdict(None, behaviour_of(life, copy.rule, _EVERY), fingerprint(life, copy.rule, _EVERY), body)
+    behaviour, body = behaviour_of(life, copy.rule, _EVERY), trim(recording.frame(-1))
+    return Verdict(None, behaviour, fingerprint(life, copy.rule, _EVERY), body, life.mass)
+
+
+def growth_of(masses: NDArray[np.float64]) -> float:
+    """The mean mass of the later half over that of the earlier."""
+    earlier, later = masses.reshape(2, -1).sum(axis=1)
+    return float(later / earlier)

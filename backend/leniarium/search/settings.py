@@ -44,10 +44,10 @@ class Settings(Part):
     minutes: float | None = Field(
         None, gt=0, le=MAX_MINUTES, description="Stop after this much running time."
     )
-    population: int = Field(500, ge=1, le=MAX_POPULATION, description="Candidates in a generation.")
+    population: int = Field(1000, ge=1, le=MAX_POPULATION, description="Candidates in a generation.")
     size: int = Field(256, ge=32, le=1024, description="Cells along a side of the world.")
     steps: int = Field(
-        400, ge=10, le=MAX_SEARCH_STEPS, description="Steps from the start grid to the grown body."
+        360, ge=10, le=MAX_SEARCH_STEPS, description="Steps from the start grid to the grown body."
     )
     rebuilds: tuple[Generation, ...] = Field(
         (), max_length=1000, description="Generations at which the archive is rebuilt with fresh descriptors."

@@ -24,7 +24,7 @@ _WIDTH, _HIDDEN = 32, 256
 _SHARD_CELLS = 5 * 256 * 256
 
 
-def _network(size: int, latents: int) -> nn.ModuleDict:
+def network_for(size: int, latents: int) -> nn.ModuleDict:
     shape = _WIDTH, size // 16, size // 16
     features = int(np.prod(shape))
     down: list[nn.Module] = []
@@ -38,7 +38,7 @@ def _network(size: int, latents: int) -> nn.ModuleDict:
         "decoder": nn.Sequential(nn.Linear(latents, _HIDDEN), nn.ReLU(), nn.Linear(_HIDDEN, features)),
         "up": nn.Sequential(*up),
     }
-    return nn.ModuleDict(parts).to(memory_format=torch.channels_last)  # type: ignore[call-overload,no-any-return]
+    return nn.ModuleDict(parts)
 
 
 def _has_bfloat16(device: torch.device) -> bool:
@@ -50,7 +50,8 @@ def _has_bfloat16(device: torch.device) -> bool:
 class PictureModel(Trained):
     def __init__(self, settings: PictureVae, size: int, seed: int, device: str) -> None:
         device = ("cuda" if torch.cuda.is_available() else "cpu") if device == "auto" else device
-        super().__init__(lambda: _network(size, settings.latents), seed, settings.rate, device)
+        super().__init__(lambda: network_for(size, settings.latents), seed, settings.rate, device)
+        self.network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._settings, self._size, self._device = settings, size, torch.device(device)
         self._halved = settings.bfloat16 and _has_bfloat16(self._device)
         self._shard = max(1, _SHARD_CELLS // size**2) * (1 if device == "cpu" else 20)

@@ -22,7 +22,7 @@ def one_thread() -> Iterator[None]:
 
 
 def draw(moments: Tensor, rng: np.random.Generator) -> tuple[Tensor, Tensor]:
-    """From the encoder's means and log variances: a sample of latents, and each latent's mean KL divergence."""
+    """From the encoder's means and log variances: sampled latents, and each one's mean KL divergence."""
     mean, log_variance = moments.chunk(2, dim=1)
     log_variance = log_variance.clamp(-20, 10)
     noise = torch.from_numpy(rng.standard_normal(mean.shape, np.float32)).to(mean.device)
@@ -48,12 +48,15 @@ class Trained:
         return {name: tensor.cpu().numpy() for name, tensor in tensors.items()}
 
     def load(self, state: Arrays) -> None:
-        weights, adam = {}, self.adam.state_dict()
+        weights, adam, parameters = {}, self.adam.state_dict(), list(self.network.parameters())
         for key, array in state.items():
+            value = torch.tensor(array)
             match key.split("/"):
                 case "weights", name:
-                    weights[name] = torch.tensor(array)
+                    weights[name] = value
                 case "adam", index, name:
-                    adam["state"].setdefault(int(index), {})[name] = torch.tensor(array)
+                    # Fused Adam reads a weight's moments in the weight's own memory order.
+                    value = torch.empty_like(parameters[int(index)]).copy_(value) if value.ndim else value
+                    adam["state"].setdefault(int(index), {})[name] = value
         self.network.load_state_dict(weights)
         self.adam.load_state_dict(adam)

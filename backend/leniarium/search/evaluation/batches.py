@@ -5,9 +5,14 @@ from collections import Counter
 import numpy as np
 
 from leniarium.lenia.cores import on_every_core
+from leniarium.lenia.engines.cpu.world import World
+from leniarium.lenia.pattern import Pattern, to_cells
 from leniarium.observe.forms import FINGERPRINT_SIZE, FORM_RADIUS, cover, nearest
+from leniarium.observe.moments import moments
+from leniarium.observe.traces import trace
+from leniarium.search.breeding import seeded
 from leniarium.search.evaluation.appraisal import appraise
-from leniarium.search.evaluation.ladder import climb
+from leniarium.search.evaluation.ladder import Gate, climb
 from leniarium.search.evaluation.measuring import individual_of
 from leniarium.search.evaluation.plain import grow
 from leniarium.search.individual import Candidate, Individual
@@ -23,7 +28,8 @@ def evaluate(settings: Settings, batch: Batch, device: str = "auto") -> Outcome:
 
     def judge(candidate: Candidate) -> Individual | str:
         if isinstance(trial, Ladder):
-            grown = climb(candidate, settings.size, settings.steps, known, trial.novelty * FORM_RADIUS)
+            gate = Gate(known, trial.novelty * FORM_RADIUS)
+            candidate, grown = climb(candidate, settings.size, settings.steps, gate, trial.retries)
         else:
             grown = grow(candidate, settings.size, settings.steps)
         return (
@@ -40,13 +46,12 @@ def evaluate(settings: Settings, batch: Batch, device: str = "auto") -> Outcome:
 
 def warm_up() -> None:
     """Compile all that a search needs, or load it from disk."""
-    from leniarium.lenia.engines.cpu.world import World
-    from leniarium.lenia.pattern import Pattern, to_cells
-    from leniarium.observe.traces import trace
-
-    genome = PatchSampler().sample(np.random.default_rng(0), 256)
-    appraise(Pattern(genome.rule, to_cells(genome.start)))
-    trace(World(genome.rule, to_cells(genome.start), 256).record(1, 1), genome.rule.R)
-    blank = np.zeros((1, FINGERPRINT_SIZE), np.float32)
-    cover(blank)
-    nearest(blank, blank)
+    rng = np.random.default_rng(0)
+    with seeded(rng):
+        genome = PatchSampler().sample(rng, 256)
+    cells, blank = to_cells(genome.start), np.zeros((1, FINGERPRINT_SIZE), np.float32)
+    appraise(Pattern(genome.rule, cells))
+    trace(World(genome.rule, cells, 256).record(1, 1), genome.rule.R)
+    moments(cells[0])
+    Gate(blank, 1.0).bars(blank[0])
+    nearest(blank, blank[cover(blank)])

@@ -1,4 +1,5 @@
 import math
+import random
 from typing import Literal
 
 import numpy as np
@@ -8,9 +9,9 @@ from leniarium.lenia.pattern import to_grid
 from leniarium.lenia.rule import Kernel, Rule
 from leniarium.search.genome import Genome
 from leniarium.search.part import Part
-from leniarium.search.surgery import oval, smooth_noise
+from leniarium.search.shapes import patch
 
-RADII = (13, 18, 24, 27)
+RADII = (13, 18, 24, 27, 33, 39)
 """R for one ring, two rings, and so on: enough cells to draw each ring."""
 
 
@@ -21,13 +22,9 @@ class PatchSampler(Part):
     rings: int = Field(4, ge=1, le=len(RADII), description="The most rings in a kernel.")
 
     def sample(self, rng: np.random.Generator, size: int) -> Genome:
-        count = int(rng.integers(self.rings)) + 1
-        twelfths = rng.integers(13, size=count)
-        twelfths[rng.integers(count)] = 12
-        R, mu = RADII[count - 1], rng.uniform(0.1, 0.45)
-        sigma = mu * rng.uniform(0.07, 0.22)
-        kernel = Kernel(rings=(twelfths / 12).tolist(), mu=round(mu, 4), sigma=round(sigma, 5))
-        side = min(math.ceil(2 * R * rng.uniform(0.6, 1.6)), size)
-        cells = smooth_noise(rng, R / count * rng.uniform(0.3, 0.8), side, side) * oval(side, side)
-        cells *= 2 * mu * rng.uniform(1, 1.8)
-        return Genome(Rule(R=R, T=10, kernels=(kernel,)), to_grid(np.minimum(cells, 1)))
+        rings = [random.randint(0, 12) / 12 for _ in range(random.randint(1, self.rings))]
+        rings[random.randrange(len(rings))] = 1
+        R, mu = RADII[len(rings) - 1], random.triangular(0.09, 0.46, 0.18)
+        sigma = mu * math.exp(random.uniform(math.log(0.075), math.log(0.2)))
+        kernel = Kernel(rings=tuple(rings), mu=round(mu, 4), sigma=round(sigma, 5))
+        return Genome(Rule(R=R, T=10, kernels=(kernel,)), to_grid(patch(rng, R, mu)[:, :size, :size]))

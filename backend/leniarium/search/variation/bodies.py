@@ -1,35 +1,39 @@
-import math
+import random
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
-from leniarium.lenia.pattern import to_cells, to_grid
-from leniarium.lenia.resampling import rotation, warp
+from leniarium.lenia.pattern import to_grid
+from leniarium.lenia.resampling import warp
 from leniarium.search.genome import Genome
 from leniarium.search.individual import Individual
 from leniarium.search.part import Part
-from leniarium.search.surgery import smooth_noise
+from leniarium.search.samplers.patches import RADII
+from leniarium.search.variation.drift import drift, recount
+from leniarium.search.variation.surgery import OPERATIONS, Table, cross, keep, mirror
+
+_OPERATIONS, _WEIGHTS = zip(*OPERATIONS.items(), strict=True)
+_SAME_RULE, _RECOUNT = 0.1, 0.12  # the chances
 
 
 class BodyVariation(Part):
     """Start from the parent's grown body, reshape it, and take a small step in the rule."""
 
     kind: Literal["bodies"] = "bodies"
-    fresh: float = Field(0.15, ge=0, le=1, description="The share of each generation that is sampled anew.")
+    fresh: float = Field(0.25, ge=0, le=1, description="The share of each generation that is sampled anew.")
+    surgery: bool = Field(True, description="Stretch, cut, mirror, extend, join and cross bodies.")
+    rings: int = Field(5, ge=1, le=len(RADII), description="The most rings that a kernel may grow.")
 
     def vary(self, parent: Individual, mate: Individual, rng: np.random.Generator) -> Genome:
-        step = 0.02 * 10 ** rng.random()
-        kernels = tuple(
-            k.model_copy(
-                update={
-                    "mu": k.mu * math.exp(step * rng.normal()),
-                    "sigma": k.sigma * math.exp(step * rng.normal()),
-                }
-            )
-            for k in parent.rule.kernels
-        )
-        cells = warp(to_cells(parent.body), np.diag([rng.uniform(0.8, 1.3), 1]) @ rotation(rng.uniform(0, 7)))
-        cells *= 0.7 + 0.6 * smooth_noise(rng, parent.rule.R / 2, *cells.shape[1:])
-        rule = parent.rule.model_copy(update={"kernels": kernels})
-        return Genome(rule, to_grid(np.minimum(cells, 1)), "stretch", (parent.key,))
+        operation = random.choices(_OPERATIONS, _WEIGHTS)[0] if self.surgery else keep
+        if operation is cross and (mate is parent or len(mate.body) != len(parent.body)):
+            operation = mirror
+        rule, cells = parent.rule, operation(Table(parent, mate, rng))
+        if operation is keep or random.random() > _SAME_RULE:
+            rule = drift(rule)
+        if len(rule.kernels) == 1 and random.random() < _RECOUNT:
+            rule, scale = recount(rule, self.rings)
+            cells = warp(cells, scale * np.eye(2))
+        parents = (parent.key, mate.key) if operation is cross else (parent.key,)
+        return Genome(rule, to_grid(cells), "drift" if operation is keep else operation.__name__, parents)

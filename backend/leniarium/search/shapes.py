@@ -1,6 +1,7 @@
-"""Ways to make and reshape bodies. Each takes and gives (channels, height, width) cells."""
+"""The parts that bodies are made from and joined with."""
 
 import math
+import random
 from typing import Any
 
 import numpy as np
@@ -56,3 +57,11 @@ def overlay(first: Cells, second: Cells, down: int, across: int) -> Cells:
         area = cells[:, top : top + part.shape[1], left : left + part.shape[2]]
         np.maximum(area, part, out=area)
     return cells
+
+
+def patch(rng: np.random.Generator, R: float, mu: float) -> Cells:
+    """(1, height, width): a smooth random oval, about as large and as dense as an animal of such a rule."""
+    width, aspect = 2 * R * random.uniform(0.7, 1.7), math.exp(abs(random.gauss(0, 0.3)))
+    shape = math.ceil(width / aspect), math.ceil(width * aspect**0.5)
+    cells = smooth_noise(rng, R * random.uniform(0.2, 1), *shape) * oval(*shape)
+    return np.asarray(np.clip(cells * (2 * mu * random.uniform(1.2, 2.4)), 0, 1))

@@ -1,0 +1,50 @@
+"""Small steps in a rule."""
+
+import random
+
+from leniarium.lenia.rule import Kernel, Rule
+from leniarium.search.samplers.patches import RADII
+
+
+def _rounded(rings: list[float]) -> tuple[float, ...]:
+    """In 24ths of the highest, since Chan's programs write heights as fractions."""
+    highest = max(rings)
+    return tuple(round(24 * max(ring, 0) / highest) / 24 if highest > 0 else 1.0 for ring in rings)
+
+
+def _sigma(sigma: float) -> float:
+    return round(min(max(sigma, 1e-4), 1), 5)
+
+
+def _stepped(kernel: Kernel, step: float, ring_step: float) -> Kernel:
+    """σ moves with μ and then by itself, since animals live along lines of equal σ / μ."""
+    both = random.lognormvariate(0, step)
+    mu, sigma = kernel.mu * both, kernel.sigma * both * random.lognormvariate(0, step)
+    rings = _rounded([random.gauss(ring, ring_step) for ring in kernel.rings]) if ring_step else kernel.rings
+    changes = {"mu": round(min(max(mu, 0), 1), 4), "sigma": _sigma(sigma), "rings": rings}
+    return kernel.model_copy(update=changes)
+
+
+def drift(rule: Rule) -> Rule:
+    step, ring_step = random.choice(((0.025, 0), (0.07, 0), (0.18, 0), (0.05, 0.07), (0.05, 0.2), (0.1, 0.2)))
+    return rule.model_copy(update={"kernels": tuple(_stepped(k, step, ring_step) for k in rule.kernels)})
+
+
+def widened(rule: Rule, factor: float) -> Rule:
+    """With every σ times `factor`."""
+    kernels = tuple(k.model_copy(update={"sigma": _sigma(k.sigma * factor)}) for k in rule.kernels)
+    return rule.model_copy(update={"kernels": kernels})
+
+
+def recount(rule: Rule, most: int) -> tuple[Rule, float]:
+    """Add or remove the inner or outer ring of a classic rule. Also gives how much to scale the body."""
+    (kernel,) = rule.kernels
+    rings = list(kernel.rings)
+    if len(rings) < most and (len(rings) == 1 or random.random() < 0.6):
+        rings = [*rings, random.uniform(0, 0.5)] if random.random() < 0.6 else [random.random(), *rings]
+    elif len(rings) > 1:
+        del rings[random.choice((0, -1))]
+    R = RADII[min(len(rings), len(RADII)) - 1]
+    kernels = (kernel.model_copy(update={"rings": _rounded(rings)}),)
+    ring_width = R / len(rings) / (rule.R / len(kernel.rings))
+    return rule.model_copy(update={"R": float(R), "kernels": kernels}), ring_width
