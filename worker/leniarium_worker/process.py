@@ -27,7 +27,7 @@ def workers_here(config: Config) -> int:
 def run_worker(config: Config, device: str) -> NoReturn:
     check_device_name(device)
     broker = Broker(config)
-    database = open_database(config)
+    database = open_database(config, patience=10)
     interruption = Interruption()
     presence = Presence(database, device)
 

@@ -31,6 +31,7 @@ class RunDisplay:
         self._task = self._bar.add_task("starting", total=None)
         self._began = self._logged_at = time.monotonic()
         self._logged_stage = ""
+        self._waiting = "starting (the very first start compiles the engine)"
 
     def __enter__(self) -> Self:
         if self._console.is_interactive:
@@ -41,13 +42,18 @@ class RunDisplay:
         if self._console.is_interactive:
             self._bar.stop()
 
+    def announce(self, line: str) -> None:
+        """The run has begun."""
+        self._waiting = "in its first round"
+        self.say(line)
+
     def say(self, line: str) -> None:
         self._console.print(line, soft_wrap=True)
 
     def show(self, progress: Progress | None, time_used: float = 0.0) -> None:
         """`time_used` is the share of the time limit that has gone."""
         if progress is None:
-            self._draw("starting", "starting (the very first start compiles the engine)", None)
+            self._draw("starting", self._waiting, None)
             return
         count = f"{progress.step:,}" + (f"/{progress.steps:,}" if progress.steps else "")
         share = max(time_used, progress.step / progress.steps if progress.steps else 0.0)

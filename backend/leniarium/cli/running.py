@@ -114,7 +114,7 @@ class Job:
             session.flush()
             claimed = leases.claim(session, run.id, run.seq, presence.id, database.config.lease_seconds)
         self._run_began, self._run = time.monotonic() - run.seconds, run
-        display.say(f"Run {run.id}: {run.preset}, seed {run.seed}, in {database.config.data_dir}")
+        display.announce(f"Run {run.id}: {run.preset}, seed {run.seed}, in {database.config.data_dir}")
         if claimed:
             driver.hold(claimed)
         # After a fault it is tried again. If another worker has it, this one watches.

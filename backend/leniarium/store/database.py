@@ -63,16 +63,21 @@ class Database:
         self.engine.dispose()
 
 
-def open_database(config: Config) -> Database:
-    """The database, migrated to this release."""
+def open_database(config: Config, patience: float = 0.0) -> Database:
+    """The database, migrated to this release. A server that is restarting gets `patience` seconds."""
     config.data_dir.mkdir(parents=True, exist_ok=True)
-    database = Database(config)
-    try:
-        migrate(database.engine, database.file)
-    except DBAPIError as error:
-        where = database.file or database.engine.url.render_as_string()
-        raise InputError(f"cannot open the database {where}: {error.orig}") from None
-    return database
+    database, deadline = Database(config), time.monotonic() + patience
+    while True:
+        try:
+            migrate(database.engine, database.file)
+            return database
+        except DBAPIError as error:
+            if database.file or time.monotonic() >= deadline:
+                where = database.file or database.engine.url.set(query={}).render_as_string()
+                raise InputError(f"cannot open the database {where}: {error.orig}") from None
+            time.sleep(0.5)
+        except OSError as error:
+            raise InputError(f"cannot open the database {database.file}: {error.strerror}") from None
 
 
 def in_groups(items: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
