@@ -10,7 +10,12 @@ import numba
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"contract", "reassoc", "nsz", "arcp"}}
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "fastmath": {"contract", "reassoc", "nsz", "arcp"},
+}
+_INNER: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _BUILT_IN = (
     "lenia/compilation",
     "lenia/engines/cpu/*",
@@ -41,6 +46,4 @@ def compiled(function: F) -> F:
 
 def inner(function: F) -> F:
     """A part of a compiled function. It allocates nothing, and so counts no references."""
-    return cast(
-        F, numba.njit(_nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
-    )
+    return cast(F, numba.njit(**_INNER, **_OPTIONS)(function))

@@ -42,11 +42,11 @@ def _core(core: Core, r: Floats) -> Floats:
     band = (r >= 0.25) & (r <= 0.75)
     match core:
         case "polynomial":
-            return (4 * r * (1 - r)) ** 4
+            return np.asarray((4 * r * (1 - r)) ** 4)
         case "exponential":
             return np.exp(4 - 1 / np.maximum(r * (1 - r), 1e-9))
         case "step":
-            return band * 1.0
+            return band.astype(float)
         case "life":
             return band + 0.5 * (r < 0.25)
 
@@ -60,7 +60,7 @@ def _shell(core: Core, rings: int, radius: float, r: Floats) -> tuple[NDArray[np
 def kernel_profile(kernel: Kernel, r: Floats) -> Floats:
     """The kernel's height at each distance, in units of R."""
     ring, height = _shell(kernel.core, len(kernel.rings), kernel.radius, r)
-    return np.take(kernel.rings, ring) * height
+    return np.asarray(np.take(kernel.rings, ring) * height)
 
 
 def reach_of(rule: Rule, size: int) -> int:

@@ -35,11 +35,11 @@ class Pattern:
 
 
 def to_grid(cells: Cells) -> Grid:
-    return np.rint(cells * np.float32(255)).astype(np.uint8)
+    return np.asarray(np.rint(cells * np.float32(255)), np.uint8)
 
 
 def to_cells(grid: Grid) -> Cells:
-    return grid / np.float32(255)
+    return np.asarray(grid / np.float32(255), np.float32)
 
 
 def check_fit(cells: Cells, size: int) -> None:

@@ -36,7 +36,7 @@ def fingerprint(trace: Trace, rule: Rule, every: int) -> Fingerprints:
 
 def as_picture(fingerprint: Fingerprints) -> NDArray[np.float32]:
     """Its magnitudes in [0, 1], with rings down and harmonics across."""
-    return np.sqrt(fingerprint[2:].reshape(HARMONICS, RINGS).T.clip(0, 1))
+    return np.asarray(np.sqrt(fingerprint[2:].reshape(HARMONICS, RINGS).T.clip(0, 1)))
 
 
 @inner
@@ -69,13 +69,13 @@ def _nearest(queries: Any, known: Any, k: int) -> Any:
 
 
 def _table(rows: NDArray[Any]) -> Fingerprints:
-    return np.require(rows, np.float32, "CW")
+    return np.require(rows, np.float32, ["C", "W"])
 
 
 def nearest(
     queries: NDArray[Any], known: NDArray[Any], k: int = 1
 ) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
-    """The distances (n, k) to each query's nearest known rows, and those rows. Fewer than k if fewer are known."""
+    """The distances (n, k) to each query's nearest known rows, and those rows. k is cut to what is known."""
     distances, rows = _nearest(_table(queries), _table(known), max(k, 1))
     return distances[:, : min(k, len(known))], rows[:, : min(k, len(known))]
 

@@ -17,8 +17,8 @@ def moments(plane: Any) -> tuple[float, float, float, float, float]:
         for x in range(plane.shape[1]):
             value, column = plane[y, x], np.float32(np.int32(x))
             row, first, second = row + value, first + value * column, second + value * column * column
-        mass, sum_y, sum_x = mass + row, sum_y + row * y, sum_x + first
-        yy, xx, xy = yy + row * y * y, xx + second, xy + first * y
+        mass, sum_y, sum_x = mass + float(row), sum_y + float(row) * y, sum_x + float(first)
+        yy, xx, xy = yy + float(row) * y * y, xx + float(second), xy + float(first) * y
     if mass <= 0:
         return 0.0, 0.0, 0.0, 0.5, 0.0
     mid_y, mid_x = sum_y / mass, sum_x / mass

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import SkipValidation
+from pydantic import Field, SkipValidation
 
 from leniarium.errors import InputError
 from leniarium.lenia.pattern import check_fit, to_cells
@@ -38,8 +38,8 @@ class _State(Record):
     starred: tuple[int, ...] = ()
     nursery: tuple[Individual, ...] = ()
     """The living of the last warm-up generation."""
-    model: SkipValidation[Arrays] = {}
-    archive: SkipValidation[Arrays] = {}
+    model: SkipValidation[Arrays] = Field(default_factory=dict)
+    archive: SkipValidation[Arrays] = Field(default_factory=dict)
 
 
 class Search:
@@ -86,7 +86,7 @@ class Search:
             self._asked = Batch(seed=self.seed, candidates=candidates, known=self.archive.known())
         return self._asked
 
-    def tell(self, outcomes: Iterable[Outcome]) -> Report:
+    def tell(self, outcomes: Sequence[Outcome]) -> Report:
         """Train, describe and insert."""
         candidates, archive, rng = self.ask().candidates, self.archive, self._rng(1)
         individuals = [one for outcome in outcomes for one in outcome.individuals]
@@ -100,7 +100,7 @@ class Search:
             if first := not archive.elites:
                 archive.lay_out(np.concatenate([points, self._describe(nursery)]), rng)
             archive.insert(newcomers, points)
-            archive.credit(candidates)
+            archive.credit(candidates, [seen for outcome in outcomes for seen in outcome.sightings])
             if rebuilt := self.generation in self.settings.rebuilds or archive.outgrown():
                 fresh = self._describe(list(archive.elites.values()))
                 if not first:

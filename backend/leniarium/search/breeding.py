@@ -27,7 +27,7 @@ def seeded(rng: np.random.Generator) -> Iterator[None]:
 def breed(
     settings: Settings, select: Selection | None, fresh: float, rng: np.random.Generator
 ) -> list[Genome]:
-    """Children of the parents that `select` gives, then a share of `fresh` samples. With no parents, all samples."""
+    """Children of the parents that `select` gives, if there are any, and then a share of `fresh` samples."""
     count = round(settings.population * (1 - fresh)) if select else 0
     parents = select(count) if select and count else []
     children = [settings.variation.vary(parent, parents[i - 1], rng) for i, parent in enumerate(parents)]

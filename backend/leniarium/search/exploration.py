@@ -37,7 +37,9 @@ class Result:
         write_patterns(path, self.patterns, provenance(self.settings, self.seed))
 
     def __repr__(self) -> str:
-        return f"<Result of seed {self.seed}: {len(self.elites)} elites after {self.progress.generation} generations>"
+        return (
+            f"<Result: {len(self.elites)} elites, seed {self.seed}, {self.progress.generation} generations>"
+        )
 
 
 def explore(
@@ -56,10 +58,14 @@ def explore(
     changes = {**(overrides or {}), **{name: limit for name, limit in limits.items() if limit is not None}}
     settings = (read_settings if str(preset).endswith(".toml") else load_settings)(str(preset), changes)
     search = Search(settings, secrets.randbelow(2**32) if seed is None else seed, device=device)
-    while not search.done and time.monotonic() - began < 60 * (settings.minutes or math.inf):
+    deadline = began + 60 * (settings.minutes or math.inf)
+    while not search.done:
+        started = time.monotonic()
         report = search.tell([evaluate(settings, search.ask(), device)])
         if on_progress:
             on_progress(report.progress)
+        if 2 * time.monotonic() - started > deadline:  # another round would not fit
+            break
     archive = search.archive
     placements = [archive.placements[key] for key in archive.elites]
     return Result(settings, search.seed, list(archive.elites.values()), placements, search.progress)

@@ -4,11 +4,15 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import SkipValidation
+from pydantic import Field, SkipValidation
 
+from leniarium.lenia.rule import Rule
 from leniarium.search.individual import Candidate, Individual, Record
 
 Phase = Literal["pre-training", "warm-up", "exploring", "done"]
+
+Sighting = tuple[int, Rule]
+"""A known form, by its row in `Batch.known`, and another rule under which it appeared."""
 
 
 class Batch(Record):
@@ -18,7 +22,7 @@ class Batch(Record):
     candidates: tuple[Candidate, ...]
     """Empty during pre-training, which evaluates nothing."""
     known: SkipValidation[NDArray[np.float32]]
-    """The fingerprints in the archive when the generation began, a row each."""
+    """The archive's forms when the generation began, a row each, as `gate.weighed` gives them."""
 
     def chunk(self, start: int, stop: int) -> "Batch":
         return self.model_copy(update={"candidates": self.candidates[start:stop]})
@@ -29,8 +33,9 @@ class Outcome(Record):
 
     individuals: tuple[Individual, ...]
     """In order of key. A candidate that was dropped early may have none."""
-    dropped: dict[str, int] = {}
+    dropped: dict[str, int] = Field(default_factory=dict)
     """How many candidates were dropped for each reason."""
+    sightings: tuple[Sighting, ...] = ()
 
 
 class Placement(Record):
@@ -67,7 +72,7 @@ class Report(Record):
     """New individuals that entered the archive."""
     rejected: tuple[Individual, ...] = ()
     """A few that did not, each with its `rejection`."""
-    placed: dict[int, Placement] = {}
+    placed: dict[int, Placement] = Field(default_factory=dict)
     """By key: the new elites, and after a rebuild every elite."""
     removed: tuple[int, ...] = ()
     """The keys of elites that lost their place."""

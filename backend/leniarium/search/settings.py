@@ -73,10 +73,10 @@ class Settings(Part):
             "the forms archive keeps verified animals, so it needs evaluation.kind = ladder": (
                 isinstance(self.archive, Forms) and not ladder
             ),
-            f"the {self.descriptor.kind} descriptor reads fingerprints, so it needs evaluation.kind = ladder": (
+            f"{self.descriptor.kind} reads fingerprints, so it needs evaluation.kind = ladder": (
                 not pictures and not ladder
             ),
-            "movement fitness reads the whole world at steps 50 and 100, so it needs evaluation.kind = plain": (
+            "movement fitness reads whole worlds, so it needs evaluation.kind = plain": (
                 isinstance(self.fitness, MovementFitness) and ladder
             ),
             "noise fills the world, and the ladder drops whatever does: use sampler.kind = patches": (

@@ -9,7 +9,7 @@ from leniarium.observe.forms import Fingerprints, nearest
 from leniarium.search.archives.tessellation import tessellate
 from leniarium.search.descriptors.model import Arrays, Points
 from leniarium.search.individual import Candidate, Individual, fingerprints_of
-from leniarium.search.report import Placement
+from leniarium.search.report import Placement, Sighting
 
 
 class Archive(ABC):
@@ -35,8 +35,8 @@ class Archive(ABC):
         """The fingerprints of the forms that need not be found again."""
         return fingerprints_of([])
 
-    def credit(self, candidates: Sequence[Candidate]) -> None:  # noqa: B027
-        """Learn from which of a generation's candidates became elites."""
+    def credit(self, candidates: Sequence[Candidate], sightings: Sequence[Sighting]) -> None:  # noqa: B027
+        """Learn from which candidates became elites, and from the known forms that they met."""
 
     def outgrown(self) -> bool:
         """Whether it should be rebuilt now, whatever the schedule."""

@@ -3,21 +3,26 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
+from pydantic import Field, TypeAdapter
 
-from leniarium.observe.forms import Fingerprints, first_within
+from leniarium.lenia.pattern import to_cells, to_grid
+from leniarium.lenia.resampling import warp
+from leniarium.lenia.rule import Rule
+from leniarium.observe.forms import FORM_RADIUS, Fingerprints, cover, first_within
 from leniarium.search.archives.archive import Archive
 from leniarium.search.descriptors.model import Arrays, Points
+from leniarium.search.gate import Gate, weighed
 from leniarium.search.individual import Candidate, Individual, fingerprints_of
 from leniarium.search.part import Part
-from leniarium.search.report import Placement
+from leniarium.search.report import Placement, Sighting
 
 _LEDGER = np.dtype([(name, np.int64) for name in ("key", "cell", "rings", "area", "tries", "wins")])
+_RULES = TypeAdapter(list[Rule])
 _GROWTH = 1.2  # the archive is rebuilt each time it has grown by this factor
 
 
 class Forms(Part):
-    """One elite for each form, kept for good. The descriptor's cells decide where parents come from."""
+    """Each new form is kept for good. The descriptor's cells decide where parents come from."""
 
     kind: Literal["forms"] = "forms"
     cells: int = Field(256, ge=1, le=20_000, description="Cells in the tessellation. Elites may share one.")
@@ -30,6 +35,9 @@ class Forms(Part):
     pressure: float = Field(
         4, ge=0, le=100, description="How much likelier the fittest elite is as a parent."
     )
+    roaming: float = Field(
+        0.6, ge=0, le=1, description="How often a parent takes the last rule under which its form appeared."
+    )
 
     def build(self, radius: float) -> Archive:
         return FormArchive(self, radius)
@@ -39,20 +47,32 @@ class FormArchive(Archive):
     def __init__(self, settings: Forms, radius: float) -> None:
         super().__init__(settings.cells)
         self._settings, self._radius = settings, radius
-        self._fingerprints, self._fitness = fingerprints_of([]), np.empty(0)
+        self._known, self._fitness = fingerprints_of([]), np.empty(0)
+        self._forms = fingerprints_of([])
+        """The first member of each form, as the census would count them."""
         self._ledger = np.empty(0, _LEDGER)
+        self._rules: list[Rule] = []
         self._laid_out = 0
 
     def select(self, count: int, rng: np.random.Generator) -> list[Individual]:
         weights = self._weights()
-        keys = rng.choice(self._ledger["key"], count, p=weights / weights.sum())
-        return [self.elites[key] for key in keys.tolist()]
+        rows = rng.choice(len(weights), count, p=weights / weights.sum())
+        picks = zip(
+            rows.tolist(), self._ledger["key"][rows].tolist(), rng.random(count).tolist(), strict=True
+        )
+        return [
+            _under(self.elites[key], self._rules[row])
+            if chance < self._settings.roaming
+            else self.elites[key]
+            for row, key, chance in picks
+        ]
 
     def _weights(self) -> NDArray[np.float64]:
         settings, ledger = self._settings, self._ledger
 
-        def pooled(group: str, values: NDArray[np.generic] | None = None) -> NDArray[np.float64]:
-            return np.bincount(ledger[group], values)[ledger[group]]  # type: ignore[arg-type,return-value]
+        def pooled(group: str, values: NDArray[np.float64] | None = None) -> NDArray[np.float64]:
+            """For each elite, the sum over those in its group."""
+            return np.asarray(np.bincount(ledger[group], values)[ledger[group]])
 
         promise = (1 + 3 * ledger["wins"]) / (10 + ledger["tries"])
         fertility = (1 + pooled("cell", ledger["wins"])) / (50 + pooled("cell", ledger["tries"]))
@@ -64,23 +84,31 @@ class FormArchive(Archive):
             / np.sqrt(ledger["area"])  # a step costs in proportion to the area
         )
         # Kernels of many rings have the most forms, and would otherwise crowd the others out.
-        return np.asarray(weights / np.sqrt(pooled("rings", weights)))
+        return np.asarray(weights / pooled("rings", weights))
 
     def _offer(self, individual: Individual, placement: Placement) -> None:
-        if first_within(individual.fingerprint, self._fingerprints, self._radius) < 0:
+        if not Gate(self._known, self._radius).bars(fingerprints_of([individual])[0]):
             self.elites[individual.key], self.placements[individual.key] = individual, placement
             self._enter([individual])
 
     def _enter(self, elites: Sequence[Individual]) -> None:
         def row(elite: Individual) -> tuple[int | None, ...]:
             area = int((elite.body.shape[1] + elite.rule.R) * (elite.body.shape[2] + elite.rule.R))
-            return elite.key, self.placements[elite.key].cell, len(elite.rule.kernels[0].rings), area, 0, 0
+            return elite.key, self.placements[elite.key].cell, _rings(elite.rule), area, 0, 0
 
         self._ledger = np.append(self._ledger, np.array([row(elite) for elite in elites], _LEDGER))
+        self._rules += [elite.rule for elite in elites]
         self._fitness = np.append(self._fitness, [elite.fitness for elite in elites])
-        self._fingerprints = np.concatenate([self._fingerprints, fingerprints_of(elites)])
+        fingerprints = fingerprints_of(elites)
+        self._known = np.concatenate([self._known, weighed(fingerprints)])
+        unmet = fingerprints[[first_within(one, self._forms, FORM_RADIUS) < 0 for one in fingerprints]]
+        self._forms = np.concatenate([self._forms, unmet[np.unique(cover(unmet))]])
 
-    def credit(self, candidates: Sequence[Candidate]) -> None:
+    def credit(self, candidates: Sequence[Candidate], sightings: Sequence[Sighting]) -> None:
+        # A form's rule wanders over those that it lives under, and toward fewer rings, which cost less.
+        for row, rule in sightings if self._settings.roaming else ():
+            if _rings(rule) <= _rings(self._rules[row]) and rule.channels == self._rules[row].channels:
+                self._rules[row], self._ledger["rings"][row] = rule, _rings(rule)
         children = [one for one in candidates if one.parents and one.parents[0] in self.elites]
         rows = self._ledger["key"].searchsorted([child.parents[0] for child in children])
         np.add.at(self._ledger["tries"], rows, 1)
@@ -95,17 +123,30 @@ class FormArchive(Archive):
         return len(self.elites) > _GROWTH * self._laid_out
 
     def known(self) -> Fingerprints:
-        return self._fingerprints
+        return self._known
 
     def count_forms(self) -> int:
-        return len(self.elites)
+        return len(self._forms)
 
     def state(self) -> Arrays:
         counts = {name: self._ledger[name] for name in ("tries", "wins")}
-        return super().state() | counts | {"laid_out": np.array([self._laid_out])}
+        rules = np.frombuffer(_RULES.dump_json(self._rules, exclude_defaults=True), np.uint8)
+        return super().state() | counts | {"rules": rules, "laid_out": np.array([self._laid_out])}
 
     def load(self, state: Arrays, elites: Sequence[Individual]) -> None:
         super().load(state, elites)
         self._enter(list(self.elites.values()))
         self._ledger["tries"], self._ledger["wins"] = state["tries"], state["wins"]
+        self._rules = _RULES.validate_json(state["rules"].tobytes())
+        self._ledger["rings"] = [_rings(rule) for rule in self._rules]
         self._laid_out = int(state["laid_out"][0])
+
+
+def _rings(rule: Rule) -> int:
+    return len(rule.kernels[0].rings)
+
+
+def _under(elite: Individual, rule: Rule) -> Individual:
+    scale = rule.R / elite.rule.R
+    body = elite.body if scale == 1 else to_grid(warp(to_cells(elite.body), scale * np.eye(2)))
+    return elite.model_copy(update={"rule": rule, "body": body})

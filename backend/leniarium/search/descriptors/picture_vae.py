@@ -43,8 +43,8 @@ def network_for(size: int, latents: int) -> nn.ModuleDict:
 
 def _has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
 
 
 class PictureModel(Trained):
@@ -85,7 +85,7 @@ class PictureModel(Trained):
     @one_thread()
     def train(self, pictures: NDArray[np.float32], rng: np.random.Generator) -> tuple[Points, float]:
         """One step of Adam on (n, size, size) pictures. Gives their descriptors before it, and the loss."""
-        network, shards = self.network, self._tensor(pictures).split(self._shard)
+        network, shards = self.network, torch.split(self._tensor(pictures), self._shard)
         down, up = list(network["down"].parameters()), list(network["up"].parameters())
         self.adam.zero_grad()
 
@@ -105,7 +105,7 @@ class PictureModel(Trained):
         decoded = on_every_core(decode, zip(seeds.detach().split(self._shard), shards, strict=True))
         errors, seed_gradients, *up_gradients = zip(*decoded, strict=True)
         torch.autograd.backward([seeds, penalty], [torch.cat(seed_gradients), None])
-        pairs = zip(encoded, cast(Tensor, features.grad).split(self._shard), strict=True)
+        pairs = zip(encoded, torch.split(cast(Tensor, features.grad), self._shard), strict=True)
         down_gradients = zip(
             *on_every_core(lambda p: torch.autograd.grad(p[0], down, p[1]), pairs), strict=True
         )

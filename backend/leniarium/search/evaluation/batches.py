@@ -12,11 +12,12 @@ from leniarium.observe.moments import moments
 from leniarium.observe.traces import trace
 from leniarium.search.breeding import seeded
 from leniarium.search.evaluation.appraisal import appraise
-from leniarium.search.evaluation.ladder import Gate, climb
+from leniarium.search.evaluation.ladder import climb
 from leniarium.search.evaluation.measuring import individual_of
 from leniarium.search.evaluation.plain import grow
+from leniarium.search.gate import Gate
 from leniarium.search.individual import Candidate, Individual
-from leniarium.search.report import Batch, Outcome
+from leniarium.search.report import Batch, Outcome, Sighting
 from leniarium.search.samplers import PatchSampler
 from leniarium.search.settings import Settings
 from leniarium.search.trials import Ladder
@@ -24,23 +25,26 @@ from leniarium.search.trials import Ladder
 
 def evaluate(settings: Settings, batch: Batch, device: str = "auto") -> Outcome:
     """Worlds are stepped on the CPU, whatever `device` trains the descriptor."""
-    trial, known = settings.evaluation, np.require(batch.known, np.float32, "CW")
+    trial, known = settings.evaluation, np.require(batch.known, np.float32, ["C", "W"])
 
-    def judge(candidate: Candidate) -> Individual | str:
+    def judge(candidate: Candidate) -> tuple[Individual | str, Sighting | None]:
+        sighting = None
         if isinstance(trial, Ladder):
             gate = Gate(known, trial.novelty * FORM_RADIUS)
             candidate, grown = climb(candidate, settings.size, settings.steps, gate, trial.retries)
+            sighting = None if gate.met is None else (gate.met, candidate.rule)
         else:
             grown = grow(candidate, settings.size, settings.steps)
-        return (
-            grown if isinstance(grown, str) else individual_of(candidate, grown, settings.fitness, batch.seed)
-        )
+        if isinstance(grown, str):
+            return grown, sighting
+        return individual_of(candidate, grown, settings.fitness, batch.seed), sighting
 
     results = on_every_core(judge, batch.candidates)
-    reasons = (result if isinstance(result, str) else result.rejection for result in results)
+    reasons = (result if isinstance(result, str) else result.rejection for result, _ in results)
     return Outcome(
-        individuals=tuple(result for result in results if isinstance(result, Individual)),
+        individuals=tuple(result for result, _ in results if isinstance(result, Individual)),
         dropped=Counter(filter(None, reasons)),
+        sightings=tuple(sighting for _, sighting in results if sighting),
     )
 
 

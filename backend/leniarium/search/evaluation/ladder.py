@@ -1,19 +1,19 @@
 """A ladder of ever dearer tests, which only a new lasting animal climbs to the top."""
 
 import math
-from typing import NamedTuple
 
 from leniarium.lenia.engines.cpu.world import World
 from leniarium.lenia.pattern import Pattern, to_cells, to_grid
 from leniarium.observe.centring import body_of
-from leniarium.observe.forms import FORM_RADIUS, Fingerprints, fingerprint, first_within
+from leniarium.observe.forms import FORM_RADIUS, Fingerprints, fingerprint
 from leniarium.observe.traces import trace
 from leniarium.observe.verification import DIED, SPLIT, SPREAD, UNSTEADY, Verdict, end_of, growth_of, verify
 from leniarium.search.evaluation.measuring import Grown
+from leniarium.search.gate import Gate
 from leniarium.search.individual import Candidate
 from leniarium.search.variation.drift import widened
 
-KNOWN, FICKLE = "a form already found", "changed its form when turned and enlarged"
+FICKLE = "changed its form when turned and enlarged"
 
 _EVERY = 5  # steps between frames
 _RUNGS = ((0.2, 4, 1.0), (0.45, 6, 0.27), (1, 16, 0.27))
@@ -26,14 +26,6 @@ _COPIES = ((0.43, 1.15), (1.9, 1.22), (3.7, 1.1), (5.3, 1.15))
 _WAVER, _CREEP = 0.01, 0.04  # of the mass: its deviation, and its gain or loss over 250 steps
 _NUDGE = 0.14  # the step in log σ before a second try
 _SHOWN, _SHOWN_LATE = 499, 23  # one reject in so many is kept for people to look at
-
-
-class Gate(NamedTuple):
-    known: Fingerprints
-    radius: float
-
-    def bars(self, point: Fingerprints | None) -> str | None:
-        return KNOWN if first_within(point, self.known, self.radius) >= 0 else None
 
 
 def climb(

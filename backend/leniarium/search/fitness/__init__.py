@@ -5,3 +5,5 @@ from leniarium.search.fitness.movement import MovementFitness
 from leniarium.search.fitness.speed import SpeedFitness
 
 Fitness = RandomFitness | MovementFitness | SpeedFitness
+
+__all__ = ["Fitness", "MovementFitness", "RandomFitness", "SpeedFitness"]

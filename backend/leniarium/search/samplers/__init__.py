@@ -4,3 +4,5 @@ from leniarium.search.samplers.noise import NoiseSampler
 from leniarium.search.samplers.patches import PatchSampler
 
 Sampler = NoiseSampler | PatchSampler
+
+__all__ = ["NoiseSampler", "PatchSampler", "Sampler"]

@@ -5,3 +5,5 @@ from leniarium.search.variation.bodies import BodyVariation
 from leniarium.search.variation.thesis import ThesisVariation
 
 Variation = ThesisVariation | BodyVariation
+
+__all__ = ["BodyVariation", "ThesisVariation", "Variation"]

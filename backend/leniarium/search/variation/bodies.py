@@ -23,7 +23,7 @@ class BodyVariation(Part):
     kind: Literal["bodies"] = "bodies"
     fresh: float = Field(0.25, ge=0, le=1, description="The share of each generation that is sampled anew.")
     surgery: bool = Field(True, description="Stretch, cut, mirror, extend, join and cross bodies.")
-    rings: int = Field(5, ge=1, le=len(RADII), description="The most rings that a kernel may grow.")
+    rings: int = Field(4, ge=1, le=len(RADII), description="The most rings that a kernel may grow.")
 
     def vary(self, parent: Individual, mate: Individual, rng: np.random.Generator) -> Genome:
         operation = random.choices(_OPERATIONS, _WEIGHTS)[0] if self.surgery else keep

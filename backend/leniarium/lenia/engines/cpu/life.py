@@ -27,10 +27,33 @@ _SHRINK_EVERY = 16
 
 
 @inner
-def _refit(axis: Any, plans: Any, slack: int, reach: int, state: Any) -> None:
-    extent = axis.extent if state.windowed else state.size
-    axis.plan, axis.period = fit(plans, extent, slack, reach, state.size)
-    axis.origin = axis.first
+def _reframe(box: Any, cells: Any, axes: Any, plans: Any, state: Any, reach: int, slacks: Any) -> None:
+    """Put `box` in a new window, with `slacks` cells of room along each axis."""
+    for i in range(2):
+        extent = axes[i].extent if state.windowed else state.size
+        axes[i].plan, axes[i].period = fit(plans, extent, slacks[i], reach, state.size)
+        axes[i].origin = axes[i].first
+    height, width = plans[axes[0].plan].length, plans[axes[1].plan].length
+    for plane in cells:
+        for i in range(height * width):
+            plane[i] = 0
+    copy_box(cells, axes, height, box, True)
+
+
+@inner
+def _room(axis: Any, extent: int, reach: int) -> int:
+    """The slack that keeps an axis as long as it is, or makes it longer if it was too short."""
+    return int(axis.period - axis.extent - reach + (extent < 0))
+
+
+@inner
+def _fate(axes: Any, limit: int, changed: bool) -> Fate:
+    if axes[0].extent == 0 or axes[1].extent == 0:
+        axes[0].extent = axes[1].extent = 0
+        return Fate.DEAD
+    if max(axes[0].extent, axes[1].extent) > limit:
+        return Fate.SPREAD
+    return Fate.ALIVE if changed else Fate.FROZEN
 
 
 @compiled
@@ -54,67 +77,50 @@ def live(
     """
     state, reach = states[0], weights.shape[1] - 1
     channels, count = kernels[-1].target + 1, len(kernels)
-    spectra, gains = planes[2 * channels : 3 * channels + count - 1], planes[-count - 1 : -1]
-    scratch, lines = planes[-1], marks[: 2 * plans[-1].length].reshape(2, -1)
-    marks = marks[lines.size :]
-    slacks, moved, used = np.full(2, _SLACK), len(start) > 0, 0
+    sides = planes[: 2 * channels].reshape(2, channels, -1)
+    spectra, gains, scratch = planes[2 * channels : -count - 1], planes[-count - 1 : -1], planes[-1]
+    lines, marks = marks[: 2 * plans[-1].length].reshape(2, -1), marks[2 * plans[-1].length :]
+    box, used = spectra.reshape(-1), 0  # the spectra are not needed between steps
+    if len(start):
+        _reframe(start, sides[state.side], axes, plans, state, reach, (_SLACK, _SLACK))
+        tune(weights, gains, scratch, plans[axes[0].plan], plans[axes[1].plan])
+
     for frame in range(len(boxes)):
         end = state.age + every
-        while True:
-            before = planes[state.side * channels : (state.side + 1) * channels]
-            if moved:
-                if len(start) == 0:
-                    copy_box(before, axes, plans[axes[0].plan].length, spectra.reshape(-1), False)
-                for i in range(2):
-                    _refit(axes[i], plans, slacks[i], reach, state)
+        while state.age < end and state.fate == Fate.ALIVE:
             down, across = plans[axes[0].plan], plans[axes[1].plan]
-            if moved:
-                for plane in before:
-                    for i in range(down.length * across.length):
-                        plane[i] = 0
-                copy_box(before, axes, down.length, start if len(start) else spectra.reshape(-1), True)
-                tune(weights, gains, scratch, down, across)
-                moved, start = False, start[:0]
-                slacks[0] = slacks[1] = _SLACK
-            if state.age == end or state.fate != Fate.ALIVE:
-                break
-
             # A step in a window may have to be taken again, so it keeps the cells that it started from.
-            whole = axes[0].period == axes[1].period == state.size
-            side = state.side if whole else 1 - state.side
-            after = planes[side * channels : (side + 1) * channels]
-            pad(before, axes, down.length, across.length)
-            changed = step(before, after, spectra, gains, kernels, marks, scratch, down, across)
+            side = state.side if axes[0].period == axes[1].period == state.size else 1 - state.side
+            pad(sides[state.side], axes, down.length, across.length)
+            changed = step(
+                sides[state.side], sides[side], spectra, gains, kernels, marks, scratch, down, across
+            )
+            top, height, left, width = axes[0].first, axes[0].extent, axes[1].first, axes[1].extent
             if state.windowed:
                 project(marks, lines, down.length, across.length)
                 top, height = follow(axes[0], lines[0], reach, state.size)
                 left, width = follow(axes[1], lines[1], reach, state.size)
-                if height < 0 or width < 0:
-                    for i in range(2):
-                        room = axes[i].period - axes[i].extent - reach
-                        slacks[i] = max(room + ((height, width)[i] < 0), 0) + state.size * (
-                            axes[i].period == state.size
-                        )
-                    moved = True
-                    continue
-                axes[0].first, axes[0].extent, axes[1].first, axes[1].extent = top, height, left, width
-            state.side, state.age = side, state.age + 1
 
-            if axes[0].extent == 0 or axes[1].extent == 0:
-                state.fate, axes[0].extent, axes[1].extent = Fate.DEAD, 0, 0
-            elif max(axes[0].extent, axes[1].extent) > state.limit:
-                state.fate = Fate.SPREAD
-            elif not changed:
-                state.fate = Fate.FROZEN
-            elif state.windowed and state.age % _SHRINK_EVERY == 1:
-                for axis in axes:
-                    moved |= fit(plans, axis.extent, _SLACK, reach, state.size)[0] < axis.plan
+            if height < 0 or width < 0:
+                slacks = _room(axes[0], height, reach), _room(axes[1], width, reach)
+            else:
+                axes[0].first, axes[0].extent, axes[1].first, axes[1].extent = top, height, left, width
+                state.side, state.age, state.fate = side, state.age + 1, _fate(axes, state.limit, changed)
+                slacks = _SLACK, _SLACK
+                if state.age % _SHRINK_EVERY != 1 or not (
+                    fit(plans, height, _SLACK, reach, state.size)[0] < axes[0].plan
+                    or fit(plans, width, _SLACK, reach, state.size)[0] < axes[1].plan
+                ):
+                    continue
+            copy_box(sides[state.side], axes, down.length, box, False)
+            _reframe(box, sides[state.side], axes, plans, state, reach, slacks)
+            tune(weights, gains, scratch, plans[axes[0].plan], plans[axes[1].plan])
 
         cells = channels * axes[0].extent * axes[1].extent
         boxes[frame, 0], boxes[frame, 1] = axes[0].first, axes[1].first
         boxes[frame, 2], boxes[frame, 3], boxes[frame, 4] = axes[0].extent, axes[1].extent, used
         if used + cells <= len(frames):
-            copy_box(before, axes, down.length, frames[used:], False)
+            copy_box(sides[state.side], axes, plans[axes[0].plan].length, frames[used:], False)
             used += cells
         else:
             boxes[frame, 2:4] = 0

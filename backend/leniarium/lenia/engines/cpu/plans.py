@@ -1,9 +1,9 @@
 """The lengths that the engine transforms, and the tables for each.
 
-A column of n real cells is read as n/2 complex numbers, even rows real and odd rows imaginary. After a complex
-transform, the real part at frequency k and the imaginary part at n/2 − k form a *couple*, and so do the other
-two parts. One plane rotation of a couple gives a real coefficient of frequency k and one of n/2 − k. A kernel
-is even along both axes, so convolving with it only scales such coefficients: nothing else is complex.
+A column of n real cells is read as n/2 complex numbers, even rows real and odd rows imaginary. After a
+complex transform, the real part at frequency k and the imaginary part at n/2 − k form a *couple*, and so do
+the other two parts. One plane rotation of a couple gives a real coefficient of frequency k and one of
+n/2 − k. A kernel is even along both axes, so convolving with it only scales such coefficients.
 """
 
 import numpy as np

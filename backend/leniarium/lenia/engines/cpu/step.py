@@ -46,7 +46,7 @@ def _grow(
     floor: Value,
     ceiling: Value,
 ) -> Value:
-    """Add one kernel's growth to a strip. Mark the cells that hold or may gain life. Non-zero on any change."""
+    """Add a kernel's growth to a strip, and mark cells that hold or may gain life. Non-zero on change."""
     changed = Variable(mu > mu)
     for option in cases(growth, range(len(GROWTHS))):
         for row in loop(height):

@@ -111,7 +111,7 @@ class Variable:
     """A value that changes from one turn of a `loop` to the next."""
 
     def __init__(self, first: Value) -> None:
-        self._slot = cgutils.alloca_once_value(_builder.get(), first.ir)
+        self._slot = cgutils.alloca_once_value(_builder.get(), first.ir)  # type: ignore[no-untyped-call]
 
     def get(self) -> Value:
         return Value(_builder.get().load(self._slot))

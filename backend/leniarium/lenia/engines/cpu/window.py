@@ -1,9 +1,9 @@
 """The window: a small torus that follows the life in a large world, with the same result.
 
 Along each axis, the *box* spans every cell that holds life or whose potential is high enough to grow. While
-the window leaves a gap of one kernel reach beside the box, no cell in the box senses the box's other side. A
-cell in the gap senses both sides, so its potential is too high if anything, and still it does not grow. A step
-that closes the gap is taken again in a wider window.
+the window leaves a gap of one kernel reach beside the box, no cell in the box senses the box's other side.
+A cell in the gap senses both sides, so its potential is too high if anything, and still it does not grow.
+A step that closes the gap is taken again in a wider window.
 
 An axis is *whole* once the box could meet itself around the real world. If the world's size is not a length
 that the engine transforms, the whole axis is padded with wrapped cells.

@@ -115,7 +115,7 @@ class World:
         self._live(1, steps, _NOTHING)
 
     def record(self, frames: int, every: int) -> Recording:
-        """Take `every` steps before each of `frames` frames. Of many, those after it has spread may be blank."""
+        """Take `every` steps before each frame. Of several frames, those after it has spread may be blank."""
         cells = np.empty(
             frames * self._channels * (self._limit if frames > 1 else self.size) ** 2, np.float32
         )

@@ -1,0 +1,42 @@
+"""What counts as new in a search.
+
+A search soon finds whatever its gate overrates. The census's fingerprint overrates the small inner rings and
+the finest harmonics, so the gate weighs rings by their area, softens those harmonics, and looks harder at
+size and speed. Its distances are on the same scale as the census's.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from leniarium.observe.forms import HARMONICS, Fingerprints, first_within
+from leniarium.observe.traces import RINGS
+
+KNOWN = "a form already found"
+
+_BY_HARMONIC = [1.2, *[0.8] * 8, *[0.35] * (HARMONICS - 9)]
+_BY_RING = 0.5 * np.sqrt(np.arange(RINGS) + 0.5)
+_WEIGHTS = np.array([1.8, 1.5, *np.outer(_BY_HARMONIC, _BY_RING).ravel()], np.float32)
+
+
+def weighed(fingerprints: Fingerprints) -> Fingerprints:
+    """One fingerprint, or a row each, as the gate sees it."""
+    points = fingerprints.copy()
+    points[..., 2:] = np.sqrt(points[..., 2:] + 0.01)
+    return np.asarray(points * _WEIGHTS)
+
+
+@dataclass
+class Gate:
+    """Bars the forms that are known. Each candidate has its own."""
+
+    known: Fingerprints
+    """`weighed` fingerprints."""
+    radius: float
+    met: int | None = None
+    """The row of the form that barred the way."""
+
+    def bars(self, fingerprint: Fingerprints) -> str | None:
+        row = first_within(weighed(fingerprint), self.known, self.radius)
+        self.met = row if row >= 0 else None
+        return KNOWN if row >= 0 else None
