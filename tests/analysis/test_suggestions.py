@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 
 from leniarium.analysis.suggestions import spread_over, suggest
@@ -26,3 +29,17 @@ def test_one_kind_of_label_teaches_nothing():
 def test_the_first_questions_cover_every_class():
     classes = np.array(["non-animal"] * 50 + ["animal"] * 3 + ["dead"])
     assert set(classes[spread_over(classes)[:3]]) == {"animal", "non-animal", "dead"}
+
+
+def test_once_loaded_it_works_while_pytorch_is_half_imported():
+    script = """
+import sys, types
+import numpy as np
+from leniarium.analysis.suggestions import load_classifier, suggest
+load_classifier()
+assert "torch" not in sys.modules
+sys.modules["torch"] = types.ModuleType("torch")
+features = np.float32([[0, np.nan], [1, 1]] * 8)
+print(*suggest(features, np.array(["animal", "dead"] * 8), features[:2]).labels)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "animal dead\n"

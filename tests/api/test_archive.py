@@ -1,13 +1,17 @@
 import csv
 import io
 import json
+import tracemalloc
 
 import numpy as np
 import pytest
 
 import leniarium
+from leniarium.api.downloads import write_npz
 from leniarium.lenia.formats import parse_patterns
 from leniarium.lenia.pattern import to_grid
+from leniarium.store.lifecycle import get_run
+from leniarium.store.run_files import reading
 
 
 @pytest.fixture(scope="module")
@@ -162,3 +166,74 @@ def test_the_rejected_sample_is_listed_apart_with_its_reasons(site, animals, cor
         site.read(f"/runs/{run_id}/queue", among="rejected")["items"][0]["individual_id"]
         == item["individual_id"]
     )
+
+
+def test_whatever_was_marked_is_listed_and_downloaded_after_it_is_displaced(site, animals):
+    run_id, ids = site.run_of(animals * 2)
+    site.put(f"/individuals/{ids[0]}/label", json={"label": "animal"})
+    for one, mark in zip(ids[1:4], [{"starred": True}, {"name": "Ada"}, {"note": "odd"}], strict=True):
+        site.patch(f"/individuals/{one}", json=mark)
+    site.commit(run_id, removed=(0, 1, 2, 4))
+    path = f"/runs/{run_id}"
+    assert [item["individual_id"] for item in every_item(site, f"{path}/marked")] == ids[:4]
+    assert [item["individual_id"] for item in every_item(site, f"{path}/marked", starred=True)] == [ids[1]]
+    assert [item["form_size"] for item in every_item(site, f"{path}/marked", fold=True)] == [2, 1, 1]
+    assert len(parse_patterns(site.get(f"{path}/elites?among=marked").content)) == 4
+    arrays = np.load(io.BytesIO(site.get(f"{path}/elites?among=marked&format=npz").content))
+    assert arrays["cell"].tolist() == [-1, -1, -1, 3]
+    assert len(parse_patterns(site.get(f"{path}/elites").content)) == 2
+
+
+@pytest.mark.parametrize(("preset", "plain"), [("設定.toml", "toml-"), ('a";b\r\n', "a-b-"), ("設定", "")])
+def test_a_preset_cannot_break_out_of_a_file_name(sqlite_site, preset, plain):
+    run_id = sqlite_site.launch()
+    with sqlite_site.database.write() as session:
+        get_run(session, run_id).preset = preset
+    header = sqlite_site.get(f"/runs/{run_id}/elites").headers["content-disposition"]
+    assert header.split("; ")[1] == f'filename="{plain}{run_id}.json"'
+
+
+def test_settings_of_another_release_are_downloaded_as_they_are_and_refused_by_name(site, animals):
+    run_id, (one,) = site.run_of(animals[:1])
+    with site.database.write() as session:
+        run = get_run(session, run_id)
+        run.settings = run.settings | {"retired": 3}
+    for path in (f"/runs/{run_id}/elites", f"/individuals/{one}/pattern.json"):
+        assert site.read(path)[0]["provenance"]["settings"]["retired"] == 3
+    for refused in (
+        site.get(f"/individuals/{one}/reconstruction"),
+        site.post(f"/runs/{run_id}/extend", json={"generations": 1}),
+        site.post(f"/runs/{run_id}/clone"),
+    ):
+        assert refused.is_client_error and "retired" in refused.json()["detail"]
+
+
+def test_an_npz_download_holds_one_body_at_a_time(tmp_path):
+    shapes = [(1, 256, 256)] * 250
+    tracemalloc.start()
+    try:
+        with (tmp_path / "elites.npz").open("wb") as file:
+            write_npz(file, [], shapes, (np.full(shape, n, np.uint8) for n, shape in enumerate(shapes)), {})
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    cells = np.load(tmp_path / "elites.npz")["cells"]
+    assert cells[:: 256 * 256].tolist() == list(range(250))
+    assert peak < cells.nbytes / 4
+
+
+def test_a_run_that_is_looked_at_during_its_import_is_whole_afterwards(sqlite_site, animals, monkeypatch):
+    site, store_page = sqlite_site, reading._store_page
+    file = site.get(f"/runs/{site.run_of(animals * 2)[0]}/export").content
+
+    def look(run_id):
+        folded = site.read(f"/runs/{run_id}/archive", fold=True)
+        return len(site.read(f"/runs/{run_id}/map")["ids"]), folded["total"]
+
+    def look_halfway(database, run, page, ids):
+        store_page(database, run, page[:2], ids)
+        assert look(run.id) == (2, 2)
+        store_page(database, run, page[2:], ids)
+
+    monkeypatch.setattr(reading, "_store_page", look_halfway)
+    assert look(reading.import_run(site.database, io.BytesIO(file))) == (6, 3)

@@ -1,6 +1,8 @@
 import json
 from contextlib import ExitStack
 
+from leniarium.store.models import Event
+
 
 def events_of(response):
     fields = {}
@@ -56,3 +58,23 @@ def test_streams_end_when_the_server_stops(serve):
     with serve() as site, site.stream("GET", f"/runs/{site.launch()}/events") as response:
         site.app.state.stopping = True
         assert len(list(events_of(response))) == 1
+
+
+def test_an_event_that_cannot_be_read_is_a_gap_in_its_stream(site):
+    run_id = site.launch()
+    site.post(f"/runs/{run_id}/cancel")
+    with site.database.write() as session:
+        session.get(Event, (run_id, 1)).data = {"status": "unheard of"}
+    assert [number for number, _ in events_of(site.get(f"/runs/{run_id}/events"))] == [2]
+
+
+def test_the_poller_outlives_an_unexpected_error(sqlite_site, monkeypatch):
+    run_id = sqlite_site.launch()
+    sqlite_site.post(f"/runs/{run_id}/cancel")
+
+    def fail_once(_):
+        monkeypatch.undo()
+        raise MemoryError
+
+    monkeypatch.setattr(sqlite_site.app.state.services.feeds, "_read", fail_once)
+    assert len(list(events_of(sqlite_site.get(f"/runs/{run_id}/events")))) == 2

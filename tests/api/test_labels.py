@@ -94,3 +94,28 @@ def test_labels_are_set_beside_classes(site, animals, corpse):
     agreement = site.read(f"/runs/{run_id}/agreement")
     assert (agreement["disagreements"], agreement["unlabelled"]) == (1, 1)
     assert {"class": "animal", "label": "non-animal", "count": 1} in agreement["table"]
+
+
+def test_a_form_is_labelled_only_as_far_as_the_filters_showed_it(site, animals):
+    run_id, ids = site.run_of(animals[:2] * 3)
+    label(site, {ids[0]: "dead"})
+    shown = site.read(f"/runs/{run_id}/archive", label="none", fold=True)["items"][1]
+    path = f"/individuals/{shown['individual_id']}/form/label"
+    undo = site.put(path, params={"label": "none"}, json={"label": "animal"}).json()["undo"]
+    assert len(undo) == shown["form_size"] == 2
+    assert labels_of(site, run_id) == ["dead", None, "animal", None, "animal", None]
+
+
+def test_a_form_seen_among_the_marked_is_labelled_there(site, animals):
+    run_id, ids = site.run_of(animals[:1] * 3)
+    label(site, {ids[0]: "unsure", ids[1]: "unsure"})
+    site.commit(run_id, removed=(0,))
+    undo = site.put(f"/individuals/{ids[0]}/form/label?among=marked", json={"label": "animal"}).json()["undo"]
+    assert [one["individual_id"] for one in undo] == ids[:2]
+    assert labels_of(site, run_id) == ["animal", None]
+
+
+def test_the_queue_answers_while_a_reconstruction_is_under_way(sqlite_site, animals):
+    run_id, _ = sqlite_site.run_of(animals)
+    with sqlite_site.app.state.services.reconstructing:
+        assert sqlite_site.read(f"/runs/{run_id}/queue")["unlabelled"] == 3

@@ -1,12 +1,13 @@
 import os
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from support.runs import annotate, commit, count, ids_by_key, made_up, new_run, report, stored_archive, take
 
-from leniarium.store import events, milestones, rejections
-from leniarium.store.checkpoints import PART_BYTES, load_checkpoint
+from leniarium.store import commits, events, milestones, rejections
+from leniarium.store.checkpoints import PART_BYTES, LostPartsError, load_checkpoint, stage_checkpoint
 from leniarium.store.models import CheckpointPart, Event, Milestone, Parentage, StoredIndividual
 
 
@@ -73,3 +74,20 @@ def test_events_history_and_the_rejected_sample_stay_bounded(database, monkeypat
         assert list(session.scalars(select(Milestone.seq).order_by(Milestone.seq))) == [1, 9, 17, 25, 33, 40]
         sample = session.scalars(select(StoredIndividual.key).filter_by(prune_at=None)).all()
     assert len(sample) == 12 + 1 and 0 in sample and max(sample) > 60
+
+
+def test_a_commit_whose_checkpoint_lost_a_part_is_refused_and_the_last_one_stands(database, monkeypatch):
+    def stage_and_lose_one(*arguments):
+        parts = stage_checkpoint(*arguments)
+        with database.write() as session:
+            session.execute(delete(CheckpointPart).filter_by(position=1))
+        return parts
+
+    run_id = new_run(database)
+    lease = commit(database, take(database, run_id), report(made_up(0)), checkpoint=b"sound")
+    monkeypatch.setattr(commits, "stage_checkpoint", stage_and_lose_one)
+    with pytest.raises(LostPartsError, match="2 of the 3"):
+        commit(database, lease, report(made_up(1)), checkpoint=bytes(3 * PART_BYTES))
+    assert list(stored_archive(database, run_id)) == [0]
+    with database.read() as session:
+        assert load_checkpoint(session, run_id) == b"sound"

@@ -2,7 +2,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from support.processes import free_port
+from support.processes import free_port, wait_for
 from support.runs import change, new_run, take
 
 from leniarium.config import load_config
@@ -57,3 +57,17 @@ def test_a_broker_that_is_down_loses_the_message_and_nothing_else(tmp_path, capl
 def test_a_bad_broker_url_is_named(tmp_path):
     with pytest.raises(InputError, match="LENIARIUM_BROKER_URL"):
         Broker(load_config(data_dir=tmp_path, broker_url="localhost:6379"))
+
+
+def test_the_reaper_outlives_an_unexpected_error_and_logs_it_once(database, monkeypatch, caplog):
+    ticks = []
+
+    def fail(*_):
+        ticks.append(1)
+        raise ZeroDivisionError
+
+    monkeypatch.setattr(reaper, "TICK_SECONDS", 0.01)
+    monkeypatch.setattr(reaper, "resend", fail)
+    with closing(Broker(database.config)) as broker, reaper.reaping(database, broker):
+        wait_for(lambda: len(ticks) > 2, "more ticks")
+    assert [record.exc_info[0] for record in caplog.records] == [ZeroDivisionError]

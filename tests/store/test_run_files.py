@@ -1,5 +1,8 @@
 import io
 import json
+import re
+import shutil
+import tracemalloc
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
@@ -123,6 +126,16 @@ def test_a_run_travels_whole_between_databases_and_back(database, elsewhere):
         ("pages/0.json", lambda text: text.replace(b'"mass":0.1', b'"mass":NaN'), "mass"),
         ("pages/0.json", lambda text: text.replace(b'"label":"animal"', b'"label":"plant"'), "label"),
         ("pages/0.json", lambda text: text.replace(b'"target":0', b'"target":1'), "grid"),
+        (
+            "pages/0.json",
+            lambda text: text.replace(b'"descriptor":[', b'"descriptor":[1e39,'),
+            "descriptor of",
+        ),
+        ("pages/0.json", lambda text: re.sub(rb'"fitness":[^,]+', b'"fitness":-1e308', text), "fitness of"),
+        ("pages/0.json", lambda text: text.replace(b'"mass":0.1', b'"mass":1e308'), "mass of"),
+        ("pages/0.json", lambda text: text.replace(b'"Ada', b'"' + b"a" * 201), "name.*200"),
+        ("pages/0.json", lambda text: text.replace(b'"=1+1', b'"' + b"a" * 10_001), "note.*10000"),
+        ("manifest.json", lambda text: text.replace(b'"seconds": 1.0', b'"seconds": 1e308'), "seconds"),
         ("pages/0.safetensors", lambda data: data[:-3], "not a sound run file"),
     ],
 )
@@ -158,3 +171,25 @@ def test_an_import_that_is_cut_short_leaves_nothing(elsewhere, good_file, monkey
     with pytest.raises(KeyboardInterrupt):
         import_run(elsewhere, io.BytesIO(good_file))
     assert (count(elsewhere, Run), count(elsewhere, StoredIndividual)) == before
+
+
+def test_a_large_checkpoint_is_imported_a_part_at_a_time(elsewhere, good_file):
+    size = 32 << 20
+    file = rewritten(good_file, "checkpoint", lambda _: bytes(size))
+    tracemalloc.start()
+    try:
+        run_id = import_run(elsewhere, file)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    with elsewhere.read() as session:
+        assert len(load_checkpoint(session, run_id)) == size > 2 * peak
+
+
+def test_an_import_that_would_fill_the_disk_is_refused(elsewhere, good_file, monkeypatch):
+    usage = shutil.disk_usage(elsewhere.file)._replace(free=(elsewhere.config.min_free_mb + 1) << 20)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    runs = count(elsewhere, Run)
+    with pytest.raises(InputError, match="no room"):
+        import_run(elsewhere, rewritten(good_file, "checkpoint", lambda _: bytes(2 << 20)))
+    assert count(elsewhere, Run) == runs

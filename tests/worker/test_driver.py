@@ -2,14 +2,19 @@ import io
 from itertools import count as counter
 
 import pytest
-from sqlalchemy import event, select
+from sqlalchemy import delete, event, select
 from support.runs import (
+    annotate,
     change,
+    commit,
     count,
     ids_by_key,
+    made_up,
     new_run,
+    report,
     stored_archive,
     stored_run,
+    take,
     tiny_settings,
     undisturbed_archive,
 )
@@ -19,7 +24,7 @@ from leniarium.search.descriptors import DivergedError
 from leniarium.search.presets import load_settings
 from leniarium.store.leases import MAX_ATTEMPTS
 from leniarium.store.lifecycle import extend_run, pause_run, resume_run
-from leniarium.store.models import ACTIVE, Milestone, Parentage
+from leniarium.store.models import ACTIVE, CheckpointPart, Milestone, Parentage
 from leniarium.store.run_files import export_run, import_run
 
 on_sqlite = pytest.mark.parametrize("installation", ["sqlite"], indirect=True)
@@ -160,3 +165,28 @@ def test_a_run_stops_while_there_is_still_room_for_labels(database, new_driver):
     database.config = database.config.model_copy(update={"min_free_mb": 2**40})
     run = advance(database, new_driver(), new_run(database))
     assert run.status == "failed" and "MB are free" in run.error
+
+
+@on_sqlite
+def test_a_run_whose_checkpoint_is_gone_fails_and_does_not_start_afresh(database, new_driver):
+    run_id = new_run(database)
+    commit(database, take(database, run_id, seconds=-1), report(made_up(0)))
+    with database.write() as session:
+        session.execute(delete(CheckpointPart))
+    run = advance(database, new_driver(), run_id)
+    assert (run.status, run.seq) == ("failed", 1) and "checkpoint" in run.error
+
+
+def test_stars_on_elites_and_on_founders_reach_the_search(database, new_driver, monkeypatch):
+    earlier = new_run(database)
+    commit(database, take(database, earlier), report(made_up(0), made_up(1)), finished=True)
+    founders = sorted(ids_by_key(database, earlier).values())
+    run_id = new_run(database, tiny_settings(favour_starred=True), founders=founders)
+    while not (archive := stored_archive(database, run_id)):
+        assert one_slice(database, new_driver, run_id).status in ACTIVE
+    for starred in (founders[1], ids_by_key(database, run_id)[min(archive)]):
+        annotate(database, starred, starred=True)
+    favour, favoured = Search.favour, []
+    monkeypatch.setattr(Search, "favour", lambda search, keys: favoured.append(keys) or favour(search, keys))
+    assert one_slice(database, new_driver, run_id).error is None
+    assert favoured == [[-2, min(archive)]]

@@ -6,13 +6,13 @@ from collections.abc import Callable
 
 from leniarium.search.aml import Search
 from leniarium.search.report import Batch, Outcome
-from leniarium.search.settings import Settings
 from leniarium.store.changes import Changes
 from leniarium.store.checkpoints import load_checkpoint
 from leniarium.store.commits import commit_slice
 from leniarium.store.database import Database
 from leniarium.store.individuals import founder_ids, load_elites, load_individuals
 from leniarium.store.leases import Lease
+from leniarium.store.lifecycle import ConflictError, settings_of
 from leniarium.store.models import Run
 
 WORK_PER_COMMIT = 20
@@ -25,11 +25,16 @@ class LiveRun:
         self.start_clock()
         self._database = database
         self._stored_settings, self.seq, self._committed_seconds = run.settings, run.seq, run.seconds
-        self.settings = Settings.model_validate(run.settings)
+        self.settings = settings_of(run)
         with database.snapshot() as session:
             founders = list(load_individuals(session, founder_ids(session, run.id)).values())
             checkpoint = load_checkpoint(session, run.id)
             elites = list(load_elites(session, run.id).values())
+        if checkpoint is None and run.seq:
+            raise ConflictError(
+                f"The checkpoint of run {run.id} is missing, so it cannot go on. What it found is kept; "
+                "clone it to start again."
+            )
         if checkpoint is None:
             self.search = Search(self.settings, run.seed, founders=founders, device=device)
         else:

@@ -17,6 +17,11 @@ class Suggestions:
     confidence: NDArray[np.float64]
 
 
+def load_classifier() -> None:
+    """Call it before PyTorch is imported: SciPy cannot be imported while another thread is doing that."""
+    import sklearn.ensemble  # noqa: F401
+
+
 def suggest(
     examples: NDArray[np.float32], labels: NDArray[np.str_], unlabelled: NDArray[np.float32]
 ) -> Suggestions | None:

@@ -9,7 +9,7 @@ from leniarium.analysis.projection import Layout, lay_out
 from leniarium.api.disk_cache import DiskCache
 from leniarium.api.memo import Memo
 from leniarium.observe.forms import cover
-from leniarium.store.lifecycle import get_run
+from leniarium.store.lifecycle import get_run, is_partial
 from leniarium.store.listing import Shelf
 from leniarium.store.models import Run
 from leniarium.store.vectors import ArchiveTable, read_archive, read_fingerprints
@@ -45,13 +45,13 @@ class Archives:
         self._held: Memo[_Held] = Memo(HELD_RUNS)
 
     def table(self, session: Session, run: Run) -> ArchiveTable:
-        held = self._hold(run.id)
+        held = self._hold(run)
         with held.table_lock:
             return held.refresh(session, run)
 
     def layout(self, session: Session, run: Run) -> tuple[ArchiveTable, Layout | None]:
         """The layout is None while the archive is empty."""
-        held, name = self._hold(run.id), f"map-{run.id}-{run.created_at:.3f}"
+        held, name = self._hold(run), f"map-{run.id}-{run.created_at:.3f}"
         with held.table_lock:
             table = held.refresh(session, run)
             if not len(table.ids):
@@ -60,17 +60,19 @@ class Archives:
                 held.layout = Layout(**saved)
             if held.layout is None or held.layout.ids is not table.ids:
                 held.layout = lay_out(table.ids, table.descriptors, held.rebuilt_seq, held.layout)
-                self._disk.save(name, vars(held.layout))
+                if not is_partial(run):
+                    self._disk.save(name, vars(held.layout))
             return table, held.layout
 
     def forms(self, session: Session, shelf: Shelf) -> dict[int, int]:
         """By id, the oldest member of each one's form. One with no fingerprint is left out."""
         if shelf.kind != "archive" or shelf.run_id is None:
             return _forms(session, shelf)
-        held, seq = self._hold(shelf.run_id), get_run(session, shelf.run_id).seq
+        run = get_run(session, shelf.run_id)
+        held = self._hold(run)
         with held.forms_lock:
-            if held.forms is None or held.forms[0] < seq:
-                held.forms = seq, _forms(session, shelf)
+            if held.forms is None or held.forms[0] < run.seq:
+                held.forms = run.seq, _forms(session, shelf)
             return held.forms[1]
 
     def form_of(self, session: Session, shelf: Shelf, individual_id: int) -> list[int]:
@@ -79,8 +81,10 @@ class Archives:
         own = forms.get(individual_id)
         return [one for one, first in forms.items() if first == own] or [individual_id]
 
-    def _hold(self, run_id: int) -> _Held:
-        return self._held.get(run_id) or self._held.put(run_id, _Held())
+    def _hold(self, run: Run) -> _Held:
+        if is_partial(run):
+            return _Held()
+        return self._held.get(run.id) or self._held.put(run.id, _Held())
 
 
 def _forms(session: Session, shelf: Shelf) -> dict[int, int]:

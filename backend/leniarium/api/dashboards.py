@@ -84,7 +84,7 @@ def _pace(history: Sequence[Milestone], count: str) -> float | None:
         return None
     first, last = history[-RECENT - 1] if len(history) > RECENT else None, history[-1]
     seconds = last.seconds - (first.seconds if first else 0)
-    return float(getattr(last, count) - getattr(first, count, 0)) / seconds if seconds > 0 else None
+    return float(getattr(last, count) - getattr(first, count, 0)) / seconds if seconds > 1e-6 else None
 
 
 def _seconds_left(run: Run, history: Sequence[Milestone]) -> float | None:

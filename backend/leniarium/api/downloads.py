@@ -3,8 +3,9 @@
 import codecs
 import csv
 import json
+import math
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from tempfile import TemporaryFile
 from typing import IO, Any
 from urllib.parse import quote
@@ -12,6 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 from fastapi.responses import StreamingResponse
+from numpy.lib.format import write_array_header_1_0
 from sqlalchemy import Row
 
 from leniarium.lenia.pattern import Grid
@@ -20,11 +22,15 @@ Rows = Sequence[Row[*tuple[Any, ...]]]
 
 
 def attachment(name: str, fallback: str, suffix: str) -> dict[str, str]:
-    """The header that names a download. Only letters, digits and hyphens of `name` reach it."""
-    stem = "-".join(re.findall(r"[^\W_]+", name))[:60] or fallback
-    plain = stem if stem.isascii() else fallback
+    """The header that names a download. Only letters, digits and hyphens of either text reach it."""
+    stem = _stem(name) or _stem(fallback)
+    plain = stem if stem.isascii() else _stem(fallback.encode("ascii", "replace").decode())
     names = f"filename=\"{plain}{suffix}\"; filename*=UTF-8''{quote(stem)}{suffix}"
     return {"Content-Disposition": f"attachment; {names}"}
+
+
+def _stem(text: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", text))[:60]
 
 
 def spooled(
@@ -51,7 +57,13 @@ def write_csv(file: IO[bytes], rows: Rows, provenance: Mapping[str, Any]) -> Non
     writer.writerows([*map(_inert, _values(row)), *origin.values()] for row in rows)
 
 
-def write_npz(file: IO[bytes], rows: Rows, bodies: Sequence[Grid], provenance: Mapping[str, Any]) -> None:
+def write_npz(
+    file: IO[bytes],
+    rows: Rows,
+    shapes: Sequence[tuple[int, ...]],
+    bodies: Iterable[Grid],
+    provenance: Mapping[str, Any],
+) -> None:
     """Body i is `cells[offsets[i] : offsets[i + 1]].reshape(shapes[i]) / 255`."""
     columns = zip(*map(_values, rows), strict=True) if rows else [()] * len(_COLUMNS)
     arrays: dict[str, Any] = {
@@ -59,10 +71,10 @@ def write_npz(file: IO[bytes], rows: Rows, bodies: Sequence[Grid], provenance: M
         for (name, kind), column in zip(_COLUMNS.items(), columns, strict=True)
         if name != "note"  # every string of an array is as wide as its widest
     }
+    offsets = np.cumsum([0, *map(math.prod, shapes)])
     arrays |= {
-        "cells": np.concatenate([np.empty(0, np.uint8), *(body.ravel() for body in bodies)]),
-        "offsets": np.cumsum([0, *(body.size for body in bodies)]),
-        "shapes": np.array([body.shape for body in bodies], np.int64).reshape(-1, 3),
+        "offsets": offsets,
+        "shapes": np.array(shapes, np.int64).reshape(-1, 3),
         "provenance": np.array(_json(provenance)),
     }
     # `savez_compressed` cannot be told to compress lightly, and takes several times as long.
@@ -70,6 +82,11 @@ def write_npz(file: IO[bytes], rows: Rows, bodies: Sequence[Grid], provenance: M
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 np.save(member, array, allow_pickle=False)
+        # A body at a time, since all of them may not fit in memory.
+        with archive.open("cells.npy", "w", force_zip64=True) as member:
+            header = {"descr": "|u1", "fortran_order": False, "shape": (int(offsets[-1]),)}
+            write_array_header_1_0(member, header)
+            member.writelines(body.tobytes() for body in bodies)
 
 
 _ABSENT = {int: -1, float: np.nan, str: ""}

@@ -7,11 +7,12 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from sqlalchemy.exc import SQLAlchemyError
+from pydantic import ValidationError
 
 from leniarium.api.schemas.runs import RunEvent
 from leniarium.store.database import Database
 from leniarium.store.events import KEPT_EVENTS
+from leniarium.store.outages import Outages
 from leniarium.store.overview import event_heads, events_after
 
 POLL_SECONDS = 0.2
@@ -59,36 +60,37 @@ class Feeds:
 
     async def poll(self) -> None:
         """Runs until it is cancelled."""
+        outages = Outages()
         while True:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._newcomer.wait(), POLL_SECONDS)
             self._newcomer.clear()
-            feeds = {run_id: feed for run_id, feed in self._feeds.items() if not feed.ended}
-            if not feeds:
-                continue
-            try:
-                news = await asyncio.to_thread(
-                    self._read, {run_id: feed.last for run_id, feed in feeds.items()}
-                )
-            except SQLAlchemyError as error:
-                log.debug("Could not read events: %s", error)
-                continue
-            for run_id, feed in feeds.items():
-                events, ended = news.get(run_id, ([], True))
-                if events or ended or self._stopping():
-                    feed.events.extend(events)
-                    feed.last = events[-1][0] if events else feed.last
-                    feed.ended = ended or self._stopping()
-                    feed.changed.set()
-                    feed.changed = asyncio.Event()
+            if feeds := {run_id: feed for run_id, feed in self._feeds.items() if not feed.ended}:
+                with outages:
+                    await self._deliver(feeds)
 
-    def _read(self, lasts: Mapping[int, int]) -> dict[int, tuple[list[tuple[int, str]], bool]]:
+    async def _deliver(self, feeds: Mapping[int, _Feed]) -> None:
+        news = await asyncio.to_thread(self._read, {run_id: feed.last for run_id, feed in feeds.items()})
+        for run_id, feed in feeds.items():
+            events, feed.last, ended = news.get(run_id, ([], feed.last, True))
+            if events or ended or self._stopping():
+                feed.events.extend(events)
+                feed.ended = ended or self._stopping()
+                feed.changed.set()
+                feed.changed = asyncio.Event()
+
+    def _read(self, lasts: Mapping[int, int]) -> dict[int, tuple[list[tuple[int, str]], int, bool]]:
+        """By run: its new events, the number of its last, and whether it has ended."""
         news = {}
         with self._database.snapshot() as session:
             for run_id, (last, status) in event_heads(session, list(lasts)).items():
-                rows = events_after(session, run_id, lasts[run_id]) if last > lasts[run_id] else []
-                events = [
-                    RunEvent(run_id=run_id, number=row.number, kind=row.kind, **row.data) for row in rows
-                ]
-                news[run_id] = [(event.number, event.model_dump_json()) for event in events], status in ENDED
+                events = []
+                for row in events_after(session, run_id, lasts[run_id]) if last > lasts[run_id] else []:
+                    try:
+                        event = RunEvent(run_id=run_id, number=row.number, kind=row.kind, **row.data)
+                    except ValidationError as error:  # a gap tells the listener to read the run again
+                        log.warning("Event %d of run %d cannot be read: %s", row.number, run_id, error)
+                    else:
+                        events.append((event.number, event.model_dump_json()))
+                news[run_id] = events, last, status in ENDED
         return news

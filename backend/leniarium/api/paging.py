@@ -10,13 +10,13 @@ from sqlalchemy.orm import Session
 
 from leniarium.api.archives import Archives
 from leniarium.api.cards import cards
-from leniarium.api.schemas.base import LARGEST_ID
 from leniarium.api.schemas.individuals import CardPage
 from leniarium.api.schemas.queries import Filters, Listing, Measure
 from leniarium.errors import InputError
+from leniarium.limits import MAX_ID
 from leniarium.store.listing import Place, Selection, Shelf, count, places
 
-_CURSOR = TypeAdapter(tuple[str, FiniteFloat, Annotated[int, Field(ge=0, le=LARGEST_ID)]])
+_CURSOR = TypeAdapter(tuple[str, FiniteFloat, Annotated[int, Field(ge=0, le=MAX_ID)]])
 
 
 def write_cursor(order: str, place: Place) -> str:

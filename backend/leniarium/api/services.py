@@ -35,7 +35,9 @@ class Services:
         self.paused_worlds: Memo[Cells] = Memo(PAUSED_WORLD_BYTES, lambda world: world.nbytes)
         """Where each player's last stretch of frames ended, so that running on does not start again."""
         self.learning = threading.Lock()
-        """Held to use scikit-learn or PyTorch. SciPy fails if it meets a PyTorch that is half imported."""
+        """Held to train the classifier of a label queue."""
+        self.reconstructing = threading.Lock()
+        """Held to load a run's VAE, so that only one is in memory."""
         self.lanes = {"long": Semaphore(TURNS), "live": Semaphore(TURNS)}
 
 

@@ -1,10 +1,10 @@
 """Loading the individual that a request is about."""
 
 from leniarium.lenia.pattern import Pattern, to_cells
+from leniarium.limits import MAX_ID
 from leniarium.search.individual import Individual
 from leniarium.store.database import Database
 from leniarium.store.individuals import load_individuals
-from leniarium.store.lifecycle import MAX_ID
 from leniarium.store.listing import missing
 
 

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from leniarium.cli.options import DataDir
-from leniarium.errors import InputError
 
 
 def export(
@@ -17,18 +16,12 @@ def export(
     """Write a whole run as one file, with its labels and lineage."""
     from leniarium.cli.outputs import check_output
     from leniarium.config import load_config
+    from leniarium.lenia.files import replacing
     from leniarium.store.database import open_database
     from leniarium.store.run_files import export_run
 
     check_output(out, ".leniarium")
     database = open_database(load_config(data_dir=data_dir))
-    partial = out.with_suffix(".partial")
-    try:
-        with partial.open("wb") as file:
-            export_run(database, run, file)
-        partial.replace(out)
-    except OSError as error:
-        raise InputError(f"cannot write {out}: {error.strerror}") from None
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(out) as file:
+        export_run(database, run, file)
     print(f"Wrote run {run} to {out}")

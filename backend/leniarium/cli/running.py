@@ -150,7 +150,7 @@ class Job:
             elites = sorted(load_elites(session, run.id).values(), key=lambda one: one.key)
         # Numbered by key, since ids differ between data folders and the same run should give the same file.
         patterns = [elite_pattern(one, number=one.key) for one in elites]
-        write_patterns(out, patterns, provenance(Settings.model_validate(run.settings), run.seed))
+        write_patterns(out, patterns, provenance(run.settings, run.seed))
         return len(patterns)
 
     def _reload(self) -> Run:

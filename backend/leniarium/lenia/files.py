@@ -1,22 +1,27 @@
 """Write a file whole or not at all."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 from uuid import uuid4
 
 from leniarium.errors import InputError
 
 
-def replace_file(path: Path, data: bytes | Iterable[bytes]) -> None:
-    """A failure, such as a full disk, leaves the file that was there as it was."""
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file to write. A failure, such as a full disk, leaves the one that was there as it was."""
     try:
-        if path.exists() and not path.is_file():
-            _write(path, data)  # a pipe or a terminal, which must not be replaced
+        if path.exists() and not path.is_file():  # a pipe or a terminal, which must not be replaced
+            with path.open("wb") as file:
+                yield file
             return
         target = path.resolve()
         draft = target.with_name(f".{uuid4().hex}.part")
         try:
-            _write(draft, data)
+            with draft.open("wb") as file:
+                yield file
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
@@ -24,6 +29,6 @@ def replace_file(path: Path, data: bytes | Iterable[bytes]) -> None:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
 
 
-def _write(path: Path, data: bytes | Iterable[bytes]) -> None:
-    with path.open("wb") as file:
+def replace_file(path: Path, data: bytes | Iterable[bytes]) -> None:
+    with replacing(path) as file:
         file.writelines([data] if isinstance(data, bytes) else data)

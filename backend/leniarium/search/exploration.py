@@ -34,7 +34,7 @@ class Result:
 
     def save(self, path: str | Path) -> None:
         """Write the elites in Chan's format."""
-        write_patterns(path, self.patterns, provenance(self.settings, self.seed))
+        write_patterns(path, self.patterns, provenance(self.settings.model_dump(mode="json"), self.seed))
 
     def __repr__(self) -> str:
         return (

@@ -5,7 +5,6 @@ from typing import Any
 from leniarium import __version__
 from leniarium.lenia.pattern import Pattern
 from leniarium.search.individual import Individual
-from leniarium.search.settings import Settings
 
 
 def elite_pattern(individual: Individual, name: str = "", number: int | None = None) -> Pattern:
@@ -15,10 +14,6 @@ def elite_pattern(individual: Individual, name: str = "", number: int | None = N
     return individual.pattern(name or f"{kind} {number}", f"~{number}")
 
 
-def provenance(settings: Settings, seed: int) -> dict[str, Any]:
-    return {
-        "program": "Leniarium",
-        "version": __version__,
-        "seed": seed,
-        "settings": settings.model_dump(mode="json"),
-    }
+def provenance(settings: dict[str, Any], seed: int) -> dict[str, Any]:
+    """`settings` are as a run stored them, perhaps under another release."""
+    return {"program": "Leniarium", "version": __version__, "seed": seed, "settings": settings}

@@ -6,9 +6,9 @@ from typing import Any
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
+from leniarium.limits import MAX_ID
 from leniarium.store.clock import Now
 from leniarium.store.database import in_groups
-from leniarium.store.lifecycle import MAX_ID
 from leniarium.store.listing import missing
 from leniarium.store.models import Founder, Label, StoredIndividual
 

@@ -3,7 +3,9 @@
 Parts count for nothing until a slice's commit points the run at their token.
 """
 
-from sqlalchemy import delete, insert, select
+from typing import IO
+
+from sqlalchemy import delete, func, insert, select
 from sqlalchemy.orm import Session
 
 from leniarium.store.database import Database
@@ -12,16 +14,26 @@ from leniarium.store.models import CheckpointPart, Run
 PART_BYTES = 1 << 20
 
 
-def stage_checkpoint(database: Database, run_id: int, token: int, blob: bytes) -> None:
-    for position, start in enumerate(range(0, len(blob), PART_BYTES)):
-        part = {
-            "run_id": run_id,
-            "token": token,
-            "position": position,
-            "data": blob[start : start + PART_BYTES],
-        }
+class LostPartsError(RuntimeError):
+    """A checkpoint was staged, and the database no longer has all of it."""
+
+
+def stage_checkpoint(database: Database, run_id: int, token: int, checkpoint: IO[bytes]) -> int:
+    """Gives the number of parts, for `check_staged`."""
+    parts = 0
+    while data := checkpoint.read(PART_BYTES):
+        part = {"run_id": run_id, "token": token, "position": parts, "data": data}
         with database.write(durable=False) as session:
             session.connection().execute(insert(CheckpointPart), part)
+        parts += 1
+    return parts
+
+
+def check_staged(session: Session, run_id: int, token: int, parts: int) -> None:
+    """Staging does not wait for the disk, so a database that has crashed since may have lost some."""
+    staged = select(func.count()).select_from(CheckpointPart).filter_by(run_id=run_id, token=token)
+    if (found := session.scalar(staged)) != parts:
+        raise LostPartsError(f"the database kept {found} of the {parts} parts of a checkpoint")
 
 
 def load_checkpoint(session: Session, run_id: int) -> bytes | None:

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterable
+from io import BytesIO
 
 from sqlalchemy import delete, insert, select
 from sqlalchemy.exc import IntegrityError
@@ -10,7 +11,7 @@ from sqlalchemy.orm import Session
 from leniarium.search.individual import Individual
 from leniarium.search.report import Progress
 from leniarium.store.changes import Changes
-from leniarium.store.checkpoints import drop_stale_checkpoints, stage_checkpoint
+from leniarium.store.checkpoints import check_staged, drop_stale_checkpoints, stage_checkpoint
 from leniarium.store.clock import Now
 from leniarium.store.database import Database, in_groups
 from leniarium.store.events import add_event
@@ -34,14 +35,15 @@ def commit_slice(
     database: Database, lease: Lease, changes: Changes, progress: Progress, checkpoint: bytes, finished: bool
 ) -> Lease | None:
     """The lease on the next slice, or None if the run was no longer ours and nothing was written."""
-    _check_room(database, len(checkpoint))
+    check_room(database, len(checkpoint))
     new = {one.key: (one, encode(one, run_id=lease.run_id)) for one in changes.worth_storing()}
     try:
-        stage_checkpoint(database, lease.run_id, lease.token, checkpoint)
+        parts = stage_checkpoint(database, lease.run_id, lease.token, BytesIO(checkpoint))
     except IntegrityError:  # the run has been deleted
         return None
     with database.write() as session:
         if run := fenced(session, lease):
+            check_staged(session, run.id, lease.token, parts)
             _advance(session, run, changes, progress, new, database.config.grace_seconds)
             if finished:
                 set_status(session, run, "finished")
@@ -112,7 +114,8 @@ def _stored_ids(session: Session, run_id: int, keys: Iterable[int]) -> dict[int,
     return ids
 
 
-def _check_room(database: Database, needed: int) -> None:
+def check_room(database: Database, needed: int) -> None:
+    """Only SQLite's disk can be seen from here."""
     if database.file:
         free = shutil.disk_usage(database.file.parent).free
         if free < needed + (database.config.min_free_mb << 20):

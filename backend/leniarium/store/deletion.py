@@ -5,9 +5,10 @@ from collections import Counter
 from sqlalchemy import ColumnElement, delete, exists, select, update
 from sqlalchemy.orm import Session, aliased
 
+from leniarium.limits import MAX_ID
 from leniarium.store.database import Database
 from leniarium.store.individuals import founder_ids
-from leniarium.store.lifecycle import MAX_ID, ConflictError, NotFoundError, get_run, set_status
+from leniarium.store.lifecycle import ConflictError, NotFoundError, get_run, set_status
 from leniarium.store.models import Elite, Founder, Parentage, Run
 from leniarium.store.models import StoredIndividual as Row
 from leniarium.store.pruning import GROUP, erase, schedule_pruning

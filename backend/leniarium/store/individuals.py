@@ -107,5 +107,9 @@ def founder_ids(session: Session, run_id: int) -> list[int]:
 
 
 def starred_keys(session: Session, run_id: int) -> list[int]:
-    starred = select(StoredIndividual.key).filter_by(run_id=run_id, starred=True)
-    return sorted(session.scalars(starred))
+    """Of the run's own individuals, and of its founders."""
+    own = select(StoredIndividual.key).filter_by(run_id=run_id, starred=True)
+    founders = (
+        select(Founder.position).filter_by(run_id=run_id).join(StoredIndividual).filter_by(starred=True)
+    )
+    return sorted([*session.scalars(own), *(-1 - position for position in session.scalars(founders))])

@@ -4,11 +4,12 @@ import secrets
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from pydantic import ValidationError
 from sqlalchemy import func, insert, select
 from sqlalchemy.orm import Session
 
 from leniarium.errors import InputError
-from leniarium.limits import MAX_ACTIVE_RUNS, MAX_FOUNDERS, MAX_RUN_NAME, MAX_SEED
+from leniarium.limits import MAX_ACTIVE_RUNS, MAX_FOUNDERS, MAX_ID, MAX_NAME, MAX_SEED
 from leniarium.store.clock import Now
 from leniarium.store.database import in_groups
 from leniarium.store.events import add_event
@@ -16,8 +17,6 @@ from leniarium.store.models import ACTIVE, Founder, Run, Status, StoredIndividua
 
 if TYPE_CHECKING:
     from leniarium.search.settings import Settings
-
-MAX_ID = 2**63 - 1
 
 
 class NotFoundError(InputError):
@@ -37,6 +36,26 @@ def get_run(session: Session, run_id: int, *, lock: bool = False) -> Run:
     return run
 
 
+def settings_of(run: Run) -> "Settings":
+    """Another release may have stored settings that this one cannot use."""
+    from leniarium.search.settings import Settings
+
+    try:
+        return Settings.model_validate(run.settings)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"])) or "settings"
+        raise ConflictError(
+            f"run {run.id} has settings that this release cannot use ({place}: {fault['msg']}); "
+            "what it found can still be browsed and downloaded"
+        ) from None
+
+
+def is_partial(run: Run) -> bool:
+    """Whether it is being imported or deleted, when its archive changes while `seq` stands still."""
+    return run.seq > 0 and run.checkpoint is None
+
+
 def all_runs(session: Session) -> Sequence[Run]:
     return session.scalars(select(Run).order_by(Run.id)).all()
 
@@ -44,8 +63,8 @@ def all_runs(session: Session) -> Sequence[Run]:
 def check_request(seed: int | None, name: str) -> None:
     if seed is not None and not 0 <= seed <= MAX_SEED:
         raise InputError(f"a seed must be from 0 to {MAX_SEED}, got {seed}")
-    if len(name) > MAX_RUN_NAME or "\0" in name:
-        raise InputError(f"a run's name is at most {MAX_RUN_NAME} characters, none of them NUL")
+    if len(name) > MAX_NAME or "\0" in name:
+        raise InputError(f"a run's name is at most {MAX_NAME} characters, none of them NUL")
 
 
 def create_run(
@@ -96,15 +115,14 @@ def extend_run(
     session: Session, run_id: int, *, generations: int | None = None, minutes: float | None = None
 ) -> Run:
     """Give it that many more generations or minutes. One that had ended is queued again."""
-    from leniarium.search.settings import Settings
-
     if generations is None and minutes is None:
         raise InputError("say how many more generations or minutes the run should have")
     if any(more is not None and not more > 0 for more in (generations, minutes)):
         raise InputError("a run can be extended only by more than 0 generations or minutes")
     run = get_run(session, run_id, lock=True)
-    if run.seq and run.checkpoint is None:
+    if is_partial(run):
         raise ConflictError(f"run {run_id} is partly deleted or partly imported, and can only be deleted")
+    settings = settings_of(run)
     ended = run.status in ("finished", "cancelled")
     limits: dict[str, Any] = {}
     for name, more, used in (
@@ -117,7 +135,7 @@ def extend_run(
         elif ended:
             limits[name] = None  # or it could stop the run again at once
     try:
-        run.settings = Settings.model_validate(run.settings | limits).model_dump(mode="json")
+        run.settings = settings.model_validate(run.settings | limits).model_dump(mode="json")
     except ValueError as error:
         raise InputError(f"the run cannot be extended that far: {error}") from None
     if ended:

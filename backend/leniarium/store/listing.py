@@ -1,4 +1,4 @@
-"""Lists of individuals: an archive, a rejected sample or the library, filtered, sorted and paged."""
+"""Lists of individuals, such as an archive or the library, filtered, sorted and paged."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,11 +8,14 @@ from sqlalchemy import ColumnElement, Row, Select, and_, bindparam, func, or_, s
 from sqlalchemy.orm import Session
 
 from leniarium.lenia.pattern import Grid
+from leniarium.limits import MAX_ID
 from leniarium.store.database import in_groups
 from leniarium.store.grids import load_grids
-from leniarium.store.lifecycle import MAX_ID, NotFoundError
-from leniarium.store.models import Elite, StoredIndividual
+from leniarium.store.lifecycle import NotFoundError
+from leniarium.store.models import Elite, StoredGrid, StoredIndividual
+from leniarium.store.pruning import is_marked
 
+ShelfKind = Literal["archive", "rejected", "marked", "library"]
 Place = tuple[float, int]
 """Where an individual comes in a sorted list: the measure, negated if the order descends, then its id."""
 
@@ -26,7 +29,7 @@ _BODY = select(StoredIndividual.body_hash, StoredIndividual.size, StoredIndividu
 class Shelf:
     """A set of individuals that can be listed."""
 
-    kind: Literal["archive", "rejected", "library"]
+    kind: ShelfKind
     run_id: int | None = None
 
     def select(self, *columns: Any) -> Select[*tuple[Any, ...]]:
@@ -36,6 +39,8 @@ class Shelf:
         every = select(*columns).select_from(StoredIndividual)
         if self.kind == "library":
             return every.where(StoredIndividual.in_library == true())
+        if self.kind == "marked":
+            return every.where(StoredIndividual.run_id == self.run_id, is_marked())
         # A subquery, or a filter could lead the planner through all of the run's individuals.
         sample = select(StoredIndividual.id).filter_by(run_id=self.run_id)
         return every.where(self.id.in_(sample.where(StoredIndividual.rejection.is_not(None)).correlate(None)))
@@ -155,11 +160,23 @@ def load_body(session: Session, individual_id: int) -> tuple[Grid, int, float]:
     return load_grids(session, [body_hash])[body_hash], size, radius
 
 
-def home_of(card: Row[*tuple[Any, ...]]) -> Shelf:
-    """The shelf on which its relatives are found."""
-    if card.run_id is None:
+def body_shapes(session: Session, ids: Sequence[int]) -> list[tuple[int, ...]]:
+    """Channels, height and width, in the order asked."""
+    row, grid = StoredIndividual, StoredGrid
+    query = select(row.id, grid.channels, grid.height, grid.width).join(grid, grid.hash == row.body_hash)
+    found = {
+        one: tuple(shape)
+        for group in in_groups(ids)
+        for one, *shape in session.execute(query.where(row.id.in_(group)))
+    }
+    return [found[one] for one in ids]
+
+
+def home_of(card: Row[*tuple[Any, ...]], kind: ShelfKind | None = None) -> Shelf:
+    """The shelf on which its relatives are found, or else its run's shelf of that kind."""
+    if card.run_id is None or kind == "library":
         return Shelf("library")
-    return Shelf("rejected" if card.record["rejection"] else "archive", card.run_id)
+    return Shelf(kind or ("rejected" if card.record["rejection"] else "archive"), card.run_id)
 
 
 def missing(individual_id: int) -> NotFoundError:

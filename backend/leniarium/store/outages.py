@@ -1,4 +1,4 @@
-"""Keeping a background loop going while the database is away."""
+"""Keeping a background loop going through errors, such as a database that is away."""
 
 import logging
 from types import TracebackType
@@ -9,17 +9,21 @@ log = logging.getLogger(__name__)
 
 
 class Outages:
-    """A context that swallows database errors, and logs only the first of each spell."""
+    """A context that swallows errors, and logs only the first of each spell of one kind."""
 
     def __init__(self) -> None:
-        self._failing = False
+        self._failing: type | None = None
 
     def __enter__(self) -> None:
         pass
 
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> bool:
-        failing = isinstance(error, SQLAlchemyError)
-        if error and failing and not self._failing:
-            log.warning("Could not use the database, and will keep trying: %s", error.__cause__ or error)
-        self._failing = failing
-        return failing
+        before, self._failing = self._failing, SQLAlchemyError if isinstance(error, SQLAlchemyError) else kind
+        if not isinstance(error, Exception):
+            return False
+        if self._failing is not before:
+            if isinstance(error, SQLAlchemyError):
+                log.warning("Could not use the database, and will keep trying: %s", error.__cause__ or error)
+            else:
+                log.error("Background work failed, and will be tried again.", exc_info=error)
+        return True

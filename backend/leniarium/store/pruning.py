@@ -18,9 +18,14 @@ from leniarium.store.models import StoredIndividual as Row
 GROUP = 200
 
 
+def is_marked() -> ColumnElement[bool]:
+    """Of an individual: it has a label, a star, a name or a note."""
+    return Row.label.is_not(None) | Row.starred | (Row.name != "") | (Row.note != "")
+
+
 def is_annotated() -> ColumnElement[bool]:
     """Of an individual: it carries a person's work."""
-    return Row.label.is_not(None) | Row.starred | (Row.name != "") | (Row.note != "") | Row.in_library
+    return is_marked() | Row.in_library
 
 
 def schedule_pruning(session: Session, ids: Sequence[int], seconds: float) -> None:

@@ -201,3 +201,11 @@ def test_a_typed_rule_is_read(text):
 def test_a_mistyped_rule_is_refused(text):
     with pytest.raises(InputError):
         parse_rule(text)
+
+
+@pytest.mark.parametrize(
+    "text", [json.dumps(ENTRY), json.dumps(json.dumps(ENTRY)), repr(ENTRY), "R=13;k=quad4;cells=0.1"]
+)
+def test_an_entry_inside_a_string_is_refused_and_not_taken_for_a_heading(text):
+    with pytest.raises(InputError, match=r"entry 3 .*inside a string"):
+        parse_patterns(json.dumps(["Glider cells: a heading", ENTRY, text]))

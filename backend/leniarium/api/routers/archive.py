@@ -1,4 +1,4 @@
-"""What a run found: its archive, its map, its rejected sample and its downloads."""
+"""What a run found: its archive, its map, its rejected sample, what was marked, and its downloads."""
 
 from typing import IO, Annotated
 
@@ -15,12 +15,11 @@ from leniarium.api.schemas.queries import Download, Listing
 from leniarium.api.services import LONG, Served
 from leniarium.lenia.formats import stream_patterns
 from leniarium.search.exports import elite_pattern, provenance
-from leniarium.search.settings import Settings
 from leniarium.store.annotations import names_of
 from leniarium.store.database import in_groups
 from leniarium.store.individuals import load_individuals
 from leniarium.store.lifecycle import get_run
-from leniarium.store.listing import Shelf, load_cards, places
+from leniarium.store.listing import Shelf, body_shapes, load_cards, places
 
 router = APIRouter(prefix="/runs/{run_id}", tags=["archive"])
 
@@ -43,6 +42,13 @@ def list_rejected(run_id: int, listing: Annotated[Listing, Query()], services: S
     """A bounded sample of what the search turned down, each with its reason."""
     with services.database.snapshot() as session:
         return page_of(session, services.archives, Shelf("rejected", get_run(session, run_id).id), listing)
+
+
+@router.get("/marked")
+def list_marked(run_id: int, listing: Annotated[Listing, Query()], services: Served) -> CardPage:
+    """Its individuals with a label, a star, a name or a note, whether they are still elites or not."""
+    with services.database.snapshot() as session:
+        return page_of(session, services.archives, Shelf("marked", get_run(session, run_id).id), listing)
 
 
 @router.get("/map")
@@ -73,12 +79,12 @@ def get_map(run_id: int, services: Served) -> ArchiveMap:
     dependencies=LONG,
 )
 def download_elites(run_id: int, download: Annotated[Download, Query()], services: Served) -> Response:
-    """The elites that pass the filters, with the version, seed and settings that found them."""
+    """The elites or the marked that pass the filters, with the version, seed and settings behind them."""
     with services.database.snapshot() as session:
         run = get_run(session, run_id)
-        selection = selection_of(session, services.archives, Shelf("archive", run_id), download)
+        selection = selection_of(session, services.archives, Shelf(download.among, run_id), download)
         ids = [one for _, one in places(session, selection)]
-        origin = provenance(Settings.model_validate(run.settings), run.seed)
+        origin = provenance(run.settings, run.seed)
         elites = (
             elite for group in in_groups(ids, 200) for elite in load_individuals(session, group).items()
         )
@@ -87,7 +93,8 @@ def download_elites(run_id: int, download: Annotated[Download, Query()], service
             if download.format == "csv":
                 write_csv(file, load_cards(session, ids, run_id), origin)
             elif download.format == "npz":
-                write_npz(file, load_cards(session, ids, run_id), [one.body for _, one in elites], origin)
+                bodies = (one.body for _, one in elites)
+                write_npz(file, load_cards(session, ids, run_id), body_shapes(session, ids), bodies, origin)
             else:
                 names = names_of(session, ids)
                 patterns = (elite_pattern(one, names.get(number, ""), number) for number, one in elites)

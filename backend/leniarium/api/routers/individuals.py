@@ -15,7 +15,6 @@ from leniarium.api.subjects import load_subject
 from leniarium.lenia.formats import format_clipboard, format_patterns
 from leniarium.lenia.pattern import Pattern
 from leniarium.search.exports import elite_pattern, provenance
-from leniarium.search.settings import Settings
 from leniarium.store.annotations import annotate
 from leniarium.store.lifecycle import get_run
 from leniarium.store.listing import get_card
@@ -55,5 +54,5 @@ def _export(services: Services, individual_id: int) -> tuple[Pattern, dict[str, 
     with services.database.snapshot() as session:
         card = get_card(session, individual_id)
         run = None if card.run_id is None else get_run(session, card.run_id)
-    origin = provenance(Settings.model_validate(run.settings), run.seed) if run else {"version": __version__}
+    origin = provenance(run.settings, run.seed) if run else {"version": __version__}
     return elite_pattern(load_subject(services.database, individual_id), card.name, individual_id), origin

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
 
 from leniarium.api.cards import individual
 from leniarium.api.dashboards import elite_labels, tally
+from leniarium.api.paging import selection_of
 from leniarium.api.schemas.individuals import Individual
 from leniarium.api.schemas.labels import (
     Agreement,
@@ -18,13 +20,14 @@ from leniarium.api.schemas.labels import (
     NewLabel,
     Relabelled,
 )
+from leniarium.api.schemas.queries import FormMembers
 from leniarium.api.services import LIVE, Served, Services
 from leniarium.api.teaching import label_queue
 from leniarium.limits import MAX_PAGE
 from leniarium.observe.measurements import Category
 from leniarium.store.annotations import set_labels
 from leniarium.store.lifecycle import get_run
-from leniarium.store.listing import Shelf, get_card, home_of
+from leniarium.store.listing import Selection, Shelf, get_card, home_of, places
 from leniarium.store.models import Label
 
 router = APIRouter(tags=["labels"])
@@ -47,10 +50,20 @@ def label_many(body: Labellings, services: Served) -> Relabelled:
 
 
 @router.put("/individuals/{individual_id}/form/label")
-def label_form(individual_id: int, body: NewLabel, services: Served) -> Relabelled:
-    """Label it and every other of its form in its run's archive, or in the library if it has no run."""
+def label_form(
+    individual_id: int, body: NewLabel, filters: Annotated[FormMembers, Query()], services: Served
+) -> Relabelled:
+    """Label its form in its run's archive, or in the library if it has no run.
+
+    Given a folded list's filters, it labels only the members that the list's `form_size` counted.
+    """
     with services.database.snapshot() as session:
-        members = services.archives.form_of(session, home_of(get_card(session, individual_id)), individual_id)
+        shelf = home_of(get_card(session, individual_id), filters.among)
+        members = services.archives.form_of(session, shelf, individual_id)
+        selection = selection_of(session, services.archives, shelf, filters)
+        if selection != Selection(shelf):
+            allowed = members if selection.ids is None else list({*members} & {*selection.ids})
+            members = [one for _, one in places(session, replace(selection, ids=allowed))]
     return _relabel(services, dict.fromkeys(members, body.label))
 
 

@@ -8,6 +8,7 @@ from safetensors import SafetensorError
 
 from leniarium.analysis.differences import rule_changes
 from leniarium.analysis.novelty import Match, closest, judge
+from leniarium.analysis.suggestions import load_classifier
 from leniarium.analysis.work import VERIFICATION_STEPS, check_work, roomy_size
 from leniarium.api.cards import card_fields, cards
 from leniarium.api.errors import NO_CATALOGUE
@@ -31,9 +32,8 @@ from leniarium.lenia.catalogue import CatalogueUnavailable
 from leniarium.lenia.rule import Rule
 from leniarium.limits import MAX_ANCESTORS
 from leniarium.observe.verification import verify
-from leniarium.search.settings import Settings
 from leniarium.store.checkpoints import load_checkpoint
-from leniarium.store.lifecycle import ConflictError, get_run
+from leniarium.store.lifecycle import ConflictError, get_run, settings_of
 from leniarium.store.lineage import line_of
 from leniarium.store.listing import Shelf, get_card, load_cards
 from leniarium.store.overview import run_names
@@ -131,8 +131,9 @@ def get_reconstruction(individual_id: int, services: Served) -> Reconstruction:
         checkpoint = None if run_id is None else load_checkpoint(session, run_id)
         if run_id is None or checkpoint is None:
             raise ConflictError(f"individual {individual_id} has no run with a trained descriptor")
-        settings = Settings.model_validate(get_run(session, run_id).settings)
-    with services.learning:
+        settings = settings_of(get_run(session, run_id))
+    load_classifier()
+    with services.reconstructing:
         from leniarium.search.aml import reconstruct
 
         try:

@@ -4,9 +4,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from leniarium.limits import MAX_NAME, MAX_NOTE
-
-LARGEST_ID = 2**63 - 1
+from leniarium.limits import MAX_ID, MAX_NAME, MAX_NOTE
 
 
 class Reply(BaseModel):
@@ -33,7 +31,7 @@ def _storable(text: str) -> str:
     return text
 
 
-Id = Annotated[int, Field(ge=1, le=LARGEST_ID, strict=True)]
+Id = Annotated[int, Field(ge=1, le=MAX_ID, strict=True)]
 Name = Annotated[str, Field(max_length=MAX_NAME), AfterValidator(_storable)]
 Note = Annotated[str, Field(max_length=MAX_NOTE), AfterValidator(_storable)]
 DataUrl = Annotated[str, Field(description="A WebP picture as a data: URL.")]

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from leniarium.api.schemas.base import LARGEST_ID
-from leniarium.limits import MAX_PAGE, MAX_SERVED_FRAMES, MAX_SERVED_PIXELS, MAX_STEPS
+from leniarium.limits import MAX_ID, MAX_PAGE, MAX_SERVED_FRAMES, MAX_SERVED_PIXELS, MAX_STEPS
 from leniarium.observe.measurements import Category, Gait
+from leniarium.store.listing import ShelfKind
 from leniarium.store.models import Label
 
 Measure = Literal[
@@ -26,7 +26,7 @@ class Filters(BaseModel):
     starred: bool | None = None
     disagreeing: bool = Field(False, description="Only those whose label contradicts their class.")
     cell: int | None = Field(None, ge=0, lt=2**31)
-    form: int | None = Field(None, ge=1, le=LARGEST_ID, description="Only the form of this individual.")
+    form: int | None = Field(None, ge=1, le=MAX_ID, description="Only the form of this individual.")
     range: list[Range] = Field(
         [], max_length=20, description="MEASURE:LOW:HIGH, such as `speed:0.02:`. A bound may be empty."
     )
@@ -42,6 +42,11 @@ class Listing(Filters):
 
 class Download(Filters):
     format: Literal["lenia", "npz", "csv"] = "lenia"
+    among: Literal["archive", "marked"] = Field("archive", description="The list to download.")
+
+
+class FormMembers(Filters):
+    among: ShelfKind | None = Field(None, description="The list that the form was seen in.")
 
 
 class Still(BaseModel):

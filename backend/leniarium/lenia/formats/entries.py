@@ -18,6 +18,7 @@ from leniarium.limits import MAX_CHANNELS, MAX_FILE_VALUES
 
 _GAP = re.compile(r"[\s,]*")
 _NAME = re.compile(r'"name"\s*:\s*"([^"\n]{1,80})"')
+_ENCODED_ENTRY = re.compile(r"""\b(params|cells)\\*["']\s*:|;\s*cells\s*=""")
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -81,6 +82,8 @@ def _position(text: str, number: int, start: int, name: object = None) -> str:
 
 
 def _is_heading(entry: object) -> bool:
+    if isinstance(entry, str) and _ENCODED_ENTRY.search(entry):
+        raise InputError("it is a pattern inside a string, as when JSON is encoded twice; decode it once")
     if not isinstance(entry, dict):
         return isinstance(entry, str)
     return "params" not in entry and "cells" not in entry and _text(entry, "code").lstrip().startswith(">")

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Final, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from leniarium.limits import MAX_FOUNDERS, MAX_RUN_NAME, MAX_SEED
+from leniarium.limits import MAX_FOUNDERS, MAX_MEASURE, MAX_NAME, MAX_NOTE, MAX_SEED
 from leniarium.search.report import Placement, Progress
 from leniarium.store.models import Label, Status
 
@@ -21,6 +21,8 @@ CHECKPOINT = "checkpoint"
 
 Count = Annotated[int, Field(ge=0, le=2**53)]
 Text = Annotated[str, Field(max_length=1_000_000, pattern=r"^[^\x00]*$")]
+Name = Annotated[Text, Field(max_length=MAX_NAME)]
+Measure = Annotated[float, Field(ge=-MAX_MEASURE, le=MAX_MEASURE)]
 
 
 def page_names(number: int) -> tuple[str, str]:
@@ -39,14 +41,14 @@ class Header(Part):
 
 
 class RunFacts(Part):
-    name: Annotated[Text, Field(max_length=MAX_RUN_NAME)]
+    name: Name
     preset: Text
     seed: int = Field(ge=0, le=MAX_SEED)
     settings: dict[str, Any]
     status: Status
     error: Text | None
     created_at: float = Field(ge=0, le=1e11)
-    seconds: float = Field(ge=0)
+    seconds: float = Field(ge=0, le=MAX_MEASURE)
     generation: Count
     progress: Progress | None
     rejections: Count
@@ -56,14 +58,14 @@ class RunFacts(Part):
 
 class MilestoneFacts(Part):
     seq: Count
-    seconds: float
+    seconds: Measure
     generation: Count
     evaluations: Count
-    rate: float
+    rate: Measure
     elites: Count
     cells: Count
     forms: Count
-    loss: float | None
+    loss: Measure | None
 
 
 class Manifest(Header):
@@ -77,11 +79,11 @@ class Manifest(Header):
 
 class Annotations(Part):
     label: Label | None
-    labelled_at: float | None
+    labelled_at: Measure | None
     starred: bool
-    name: Text
-    note: Text
-    code: Text
+    name: Name
+    note: Annotated[Text, Field(max_length=MAX_NOTE)]
+    code: Name
     in_library: bool
 
 

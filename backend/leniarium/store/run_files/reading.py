@@ -14,16 +14,24 @@ from safetensors import SafetensorError
 from sqlalchemy import insert, select
 
 from leniarium.errors import InputError
-from leniarium.limits import MAX_CHECKPOINT, MAX_RUN_FILE_ENTRY, MAX_RUN_FILE_UNPACKED, MAX_STEPS, MAX_WORLD
+from leniarium.limits import (
+    MAX_CHECKPOINT,
+    MAX_MEASURE,
+    MAX_RUN_FILE_ENTRY,
+    MAX_RUN_FILE_UNPACKED,
+    MAX_STEPS,
+    MAX_WORLD,
+)
 from leniarium.observe.forms import FINGERPRINT_SIZE
 from leniarium.search.individual import Individual
 from leniarium.search.settings import Settings
-from leniarium.store.checkpoints import stage_checkpoint
+from leniarium.store.checkpoints import PART_BYTES, check_staged, stage_checkpoint
 from leniarium.store.clock import Now
+from leniarium.store.commits import DiskFullError, check_room
 from leniarium.store.database import Database, in_groups
 from leniarium.store.deletion import delete_run
 from leniarium.store.individuals import add_individuals, add_parents, encode
-from leniarium.store.lifecycle import get_run, set_status
+from leniarium.store.lifecycle import ConflictError, get_run, set_status
 from leniarium.store.models import ACTIVE, Elite, Founder, Milestone, Run
 from leniarium.store.pruning import erase
 from leniarium.store.run_files import layout
@@ -37,6 +45,8 @@ def import_run(database: Database, file: IO[bytes]) -> int:
     with _refusing_damage():
         archive = ZipFile(file)
         manifest = _check(archive)
+    checkpoint_size = archive.getinfo(layout.CHECKPOINT).file_size if manifest.run.seq else 0
+    _check_room(database, checkpoint_size)
     facts = manifest.run.model_dump(mode="json")
     unfinished = {
         "status": "cancelled",
@@ -51,11 +61,14 @@ def import_run(database: Database, file: IO[bytes]) -> int:
     try:
         for number in range(manifest.pages):
             page = _read_page(archive, number)
+            _check_room(database, checkpoint_size)
             _store_page(database, run, page, ids)
             outsiders += [ids[entry.id] for entry, _ in page if not entry.in_run]
+        parts = 0
         if manifest.run.seq:
-            stage_checkpoint(database, run.id, run.token, _read(archive, layout.CHECKPOINT, MAX_CHECKPOINT))
-        _finish(database, run.id, manifest, ids)
+            with _open(archive, layout.CHECKPOINT, MAX_CHECKPOINT) as checkpoint:
+                parts = stage_checkpoint(database, run.id, run.token, checkpoint)
+        _finish(database, run.id, manifest, ids, parts)
     except BaseException:
         delete_run(database, run.id)
         for group in in_groups(outsiders[::-1]):
@@ -63,6 +76,13 @@ def import_run(database: Database, file: IO[bytes]) -> int:
                 erase(session, group)
         raise
     return run.id
+
+
+def _check_room(database: Database, needed: int) -> None:
+    try:
+        check_room(database, needed)
+    except DiskFullError as error:
+        raise ConflictError(f"there is no room to import the run: {error}") from None
 
 
 @contextmanager
@@ -88,7 +108,7 @@ def _refusing_damage() -> Iterator[None]:
         raise InputError(f"this is not a sound run file: {error}") from None
 
 
-def _read(archive: ZipFile, name: str, limit: int) -> bytes:
+def _open(archive: ZipFile, name: str, limit: int) -> IO[bytes]:
     entry = archive.getinfo(name)
     if entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
         raise ValueError(f"{name} is compressed in an unknown way")
@@ -96,10 +116,13 @@ def _read(archive: ZipFile, name: str, limit: int) -> bytes:
         raise InputError(
             f"{name} in the run file unpacks to {entry.file_size:,} bytes, and the limit is {limit:,}"
         )
-    with archive.open(entry) as stream:
-        return stream.read(
-            entry.file_size + 1
-        )  # a bare read() would first inflate all, whatever the size says
+    return archive.open(entry)
+
+
+def _read(archive: ZipFile, name: str, limit: int) -> bytes:
+    with _open(archive, name, limit) as stream:
+        # A bare read() would first inflate all, whatever the size says.
+        return stream.read(archive.getinfo(name).file_size + 1)
 
 
 def _check(archive: ZipFile) -> layout.Manifest:
@@ -130,8 +153,12 @@ def _check(archive: ZipFile) -> layout.Manifest:
         raise ValueError("its descriptors are empty, or differ in length")
     if not seen.issuperset(manifest.founders):
         raise ValueError("a founder is missing")
-    if manifest.run.seq and not _read(archive, layout.CHECKPOINT, MAX_CHECKPOINT):
-        raise ValueError("its checkpoint is empty")
+    if manifest.run.seq:
+        with _open(archive, layout.CHECKPOINT, MAX_CHECKPOINT) as stream:  # to its end, for the checksum
+            if not sum(map(len, iter(lambda: stream.read(PART_BYTES), b""))):
+                raise ValueError("its checkpoint is empty")
+    elif descriptor_lengths:
+        raise ValueError("it has elites and no checkpoint")
     return manifest
 
 
@@ -174,7 +201,21 @@ def _individual(entry: layout.Entry, arrays: Mapping[str, NDArray[Any]]) -> Indi
         one.rejection or ""
     ):
         raise ValueError(f"individual {entry.id} has a value that cannot be stored")
+    _check_measures(entry, one)
     return one
+
+
+def _check_measures(entry: layout.Entry, one: Individual) -> None:
+    measures: dict[str, Any] = {
+        "fitness": one.fitness,
+        "descriptor": entry.placement and entry.placement.descriptor,
+        "fingerprint": one.fingerprint,
+        **dict(one.statistics),
+        **(one.behaviour.model_dump(exclude={"name"}) if one.behaviour else {}),
+    }
+    for name, values in measures.items():
+        if values is not None and (np.abs(values) > MAX_MEASURE).any():
+            raise ValueError(f"the {name} of individual {entry.id} is past the limit of ±{MAX_MEASURE:g}")
 
 
 def _store_page(database: Database, run: Run, page: Page, ids: dict[int, int]) -> None:
@@ -189,7 +230,7 @@ def _store_page(database: Database, run: Run, page: Page, ids: dict[int, int]) -
         )
         for entry, individual in page
     ]
-    with database.write(durable=False) as session:
+    with database.write() as session:
         ids.update(zip((entry.id for entry, _ in page), add_individuals(session, encoded), strict=True))
         add_parents(session, ((ids[entry.id], [ids[one] for one in entry.parents]) for entry, _ in page))
         elites = [
@@ -201,10 +242,13 @@ def _store_page(database: Database, run: Run, page: Page, ids: dict[int, int]) -
             session.connection().execute(insert(Elite), elites)
 
 
-def _finish(database: Database, run_id: int, manifest: layout.Manifest, ids: Mapping[int, int]) -> None:
+def _finish(
+    database: Database, run_id: int, manifest: layout.Manifest, ids: Mapping[int, int], parts: int
+) -> None:
     facts = manifest.run
     with database.write() as session:
         run = get_run(session, run_id, lock=True)
+        check_staged(session, run_id, run.token, parts)
         session.add_all(Milestone(run_id=run_id, **one.model_dump()) for one in manifest.milestones)
         session.add_all(
             Founder(run_id=run_id, position=position, individual_id=ids[one])
