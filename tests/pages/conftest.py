@@ -7,6 +7,9 @@ import pytest
 from playwright.sync_api import expect
 from support.processes import Service
 
+from leniarium.config import load_config
+from leniarium.store.database import open_database
+
 PATIENCE = 120_000  # milliseconds; a fresh clone compiles the engine on first use
 TINY_THESIS = {
     "size": 64,
@@ -36,7 +39,7 @@ def served(built, tmp_path_factory):
 def runs(served):
     """The ids of two runs that tests only read. `copy_of` gives one to change."""
     runs = SimpleNamespace(
-        quick=served.launch(generations=4), thesis=served.launch("thesis-2", **TINY_THESIS)
+        quick=served.launch(generations=3), thesis=served.launch("thesis-2", **TINY_THESIS)
     )
     served.wait_for_run(runs.quick)
     served.wait_for_run(runs.thesis)
@@ -61,6 +64,14 @@ def orbium(served, ask):
     """The catalogue's first animal, as an individual of the library."""
     added = served.client.post("/api/collections/catalogue/library", json={"indices": [0]}).raise_for_status()
     return ask(f"individuals/{added.json()['items'][0]['individual_id']}")
+
+
+@pytest.fixture
+def rows(served):
+    """The served database, for states that a short search does not reach."""
+    database = open_database(load_config(data_dir=served.data_dir))
+    yield database
+    database.close()
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from support.processes import Service
 
 AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
 SERIOUS_FAULTS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
@@ -21,7 +22,7 @@ def views(served, runs, copy_of, elites):
         *("/", "/launch", "/runs", "/nowhere", "/runs/999999", f"/compare?run={run}&run={runs.thesis}"),
         *(f"/library{tab}" for tab in ("", "/add", "/starters")),
         *(f"/runs/{run}{tab}" for tab in ("", f"/map?picked={first}", "/dashboard", "/label", "/agreement")),
-        f"/runs/{run}/rejected",
+        *(f"/runs/{run}{tab}" for tab in ("/rejected", "/marked")),
         *(f"/individuals/{first}{tab}" for tab in ("", "/novelty", "/kin", "/tweak")),
     ]
 
@@ -54,6 +55,18 @@ def test_the_selection_bar_and_a_dialog_pass_axe(page, runs):
     page.get_by_role("button", name="Delete").click()
     settle(page)
     assert not page.evaluate(SERIOUS_FAULTS)
+
+
+def test_the_sign_in_page_passes_axe(new_page, tmp_path):
+    with Service(tmp_path, workers=0, env={"LENIARIUM_TOKEN": "a-token-for-this-test"}) as service:
+        for scheme in ("light", "dark"):
+            page = new_page(service, color_scheme=scheme, reduced_motion="reduce")
+            page.add_init_script(path=AXE)
+            page.goto("/")
+            page.get_by_label("Token").fill("wrong")
+            page.keyboard.press("Enter")
+            expect(page.get_by_role("alert")).to_be_visible()
+            assert not page.evaluate(SERIOUS_FAULTS)
 
 
 def test_the_chosen_theme_outlasts_a_reload(page):

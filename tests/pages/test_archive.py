@@ -2,7 +2,15 @@
 
 import re
 
+import numpy as np
 from playwright.sync_api import expect
+
+RECORD_DOTS = """const pen = CanvasRenderingContext2D.prototype, { arc, clearRect } = pen;
+    pen.clearRect = function (...given) { window.dots = []; clearRect.apply(this, given); };
+    pen.arc = function (x, y, radius, ...rest) {
+      if (radius === 2.5) dots.push([x, y]);
+      arc.call(this, x, y, radius, ...rest);
+    };"""
 
 
 def names(cards):
@@ -101,6 +109,29 @@ def test_the_map_pans_zooms_colours_and_opens_an_elite(page, runs, elites):
     chart.press("Enter")
     page.get_by_role("article").get_by_role("link").click()
     expect(page.get_by_role("region", name="Statistics")).to_be_visible()
+
+
+def test_the_maps_points_hold_still_as_elites_arrive(page, runs, copy_of, elites):
+    run = copy_of(runs.thesis)  # its last rebuild is behind it
+    page.add_init_script(RECORD_DOTS)
+    page.goto(f"/runs/{run}/map")
+    page.get_by_role("button", name="Zoom out").click()
+    first_ids = {card["individual_id"] for card in elites(run)}
+    expect(page.get_by_role("application")).to_have_attribute("data-dots", str(len(first_ids)))
+    page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
+    first_dots = np.array(page.evaluate("window.firstDots = dots"))
+
+    page.get_by_role("button", name="Extend").click()
+    page.get_by_label("More generations").fill("3")
+    page.get_by_role("button", name="Extend the run").click()
+    expect(page.get_by_role("group", name="Progress")).to_contain_text("Finished9 generations")
+    ids = {card["individual_id"] for card in elites(run)}
+    assert ids - first_ids
+    expect(page.get_by_role("application", name=f"Map of {len(ids)} elites")).to_be_visible()
+    page.wait_for_function("() => String(dots) !== String(firstDots)")
+    dots = np.array(page.evaluate("dots"))
+    gaps = np.linalg.norm(first_dots[:, None] - dots, axis=2).min(axis=1)
+    assert (gaps < 0.05).sum() >= len(ids & first_ids) > 0
 
 
 def test_the_dashboard_shows_the_runs_figures_and_charts(page, runs, served):

@@ -1,10 +1,19 @@
 """Labels, names and notes."""
 
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 from playwright.sync_api import expect
-from support.processes import wait_for
+from sqlalchemy import delete
+from support.processes import Service, wait_for
 
+from leniarium import read_patterns
+from leniarium.limits import MAX_FOUNDERS, MAX_SELECTION
+from leniarium.store.models import Elite
+
+SYNTHETIC_RUN = Path(__file__).parents[2] / "benchmarks/synthetic_run.py"
 MARKUP = "<img src=x onerror=alert(1)> <b>&amp; 'q\" 🦠"
 
 
@@ -93,6 +102,83 @@ def test_a_folded_selection_labels_whole_forms(page, runs, copy_of, elites):
     assert elites(run, label="animal") == elites(run, form=first["individual_id"])
 
 
+def test_a_filtered_form_keeps_the_labels_that_are_not_shown(page, served, ask, orbium):
+    variant = {"rule": orbium["rule"] | {"T": orbium["rule"]["T"] * 1.003}}
+    made = served.client.post(f"/api/individuals/{orbium['id']}/variants", json=variant).raise_for_status()
+    hidden = made.json()["id"]
+    served.client.put(f"/api/individuals/{hidden}/label", json={"label": "dead"}).raise_for_status()
+    page.goto(f"/library?fold=true&label=none&form={hidden}")
+    page.get_by_role("checkbox", name="Select ").check()
+    selection = page.get_by_role("group", name="Selection")
+    selection.get_by_role("button", name="Unsure").click()
+    expect(page.get_by_text("labelled unsure.")).to_be_visible()
+    assert [ask(f"individuals/{one}")["label"] for one in (orbium["id"], hidden)] == ["unsure", "dead"]
+    selection.get_by_role("button", name="Undo").click()
+    wait_for(lambda: ask(f"individuals/{orbium['id']}")["label"] is None, "the undo", 30)
+
+
+def test_forms_labelled_across_an_outage_and_up_to_a_refusal_can_be_undone(page, runs, copy_of, elites):
+    run = copy_of(runs.quick)
+    page.goto(f"/runs/{run}?fold=true")
+    fates = [
+        lambda route: route.continue_(),
+        lambda route: route.abort(),
+        lambda route: route.continue_(),
+        lambda route: route.continue_(
+            url=re.sub(r"individuals/\d+", "individuals/99999999", route.request.url)
+        ),
+    ]
+    page.route("**/form/label*", lambda route: fates.pop(0)(route))
+    for place in range(3):
+        page.get_by_role("checkbox", name="Select No.").nth(place).check()
+    selection = page.get_by_role("group", name="Selection")
+    selection.get_by_role("button", name="Unsure").click()
+    saved = sum(card["form_size"] for card in elites(run, fold=True)[:2])
+    expect(page.get_by_role("alert")).to_contain_text(f"Only {saved} labels could be saved")
+    assert len(elites(run, label="unsure")) == saved
+    selection.get_by_role("button", name="Undo").click()
+    wait_for(lambda: not elites(run, label="unsure"), "the undo", 30)
+
+
+def test_a_map_of_more_than_one_request_takes_is_labelled_and_undone(new_page, tmp_path):
+    fill = [sys.executable, SYNTHETIC_RUN, "--data-dir", tmp_path, "--elites", str(MAX_SELECTION + 1)]
+    run = int(subprocess.check_output(fill))
+    with Service(tmp_path, workers=0) as service:
+
+        def unsure():
+            return service.client.get(f"/api/runs/{run}/archive?label=unsure&limit=1").json()["total"]
+
+        page = new_page(service, reduced_motion="reduce")
+        page.goto(f"/runs/{run}/map")
+        page.get_by_role("button", name="Zoom out").click()
+        expect(page.get_by_role("application")).to_have_attribute("data-dots", str(MAX_SELECTION + 1))
+        page.get_by_role("button", name="Select all in view").click()
+        selection = page.get_by_role("group", name="Selection")
+        expect(selection).to_contain_text(f"To breed, select at most {MAX_FOUNDERS:,}")
+        selection.get_by_role("button", name="Unsure").click()
+        expect(page.get_by_text("individuals labelled unsure")).to_be_visible()
+        assert unsure() == MAX_SELECTION + 1
+        selection.get_by_role("button", name="Undo").click()
+        wait_for(lambda: not unsure(), "the undo", 30)
+
+
+def test_a_marked_individual_stays_listed_once_displaced(page, served, rows, runs, copy_of, elites, download):
+    run = copy_of(runs.quick)
+    page.goto(f"/runs/{run}")
+    page.get_by_role("link", name="Marked").click()
+    expect(page.get_by_text("Nothing is marked yet")).to_be_visible()
+
+    displaced = elites(run)[0]["individual_id"]
+    served.client.patch(f"/api/individuals/{displaced}", json={"name": "Keeper"}).raise_for_status()
+    with rows.write() as session:
+        session.execute(delete(Elite).filter_by(individual_id=displaced))
+    page.reload()
+    expect(page.get_by_role("article")).to_contain_text("Keeper")
+    page.get_by_role("button", name="Download").click()
+    saved = download(page.get_by_role("button", name="Save the file"))
+    assert [pattern.name for pattern in read_patterns(saved)] == ["Keeper"]
+
+
 def test_an_individuals_label_spreads_to_its_form_and_that_can_be_undone(page, runs, copy_of, elites):
     run = copy_of(runs.quick)
     chosen = max(elites(run, fold=True), key=lambda card: card["form_size"])["individual_id"]
@@ -133,3 +219,28 @@ def test_a_name_a_note_and_a_star_are_kept_and_stay_text(page, runs, copy_of, el
     page.get_by_role("checkbox", name="Starred").check()
     expect(page.get_by_role("article")).to_have_count(1)
     expect(page.get_by_role("article")).to_contain_text(MARKUP)
+
+
+def test_a_note_is_saved_while_typing_on_going_back_and_on_closing(page, runs, copy_of, elites, ask):
+    run = copy_of(runs.quick)
+    individual = elites(run)[0]["individual_id"]
+    note = page.get_by_label("Note", exact=True)
+
+    def wait_for_note(text):
+        wait_for(lambda: ask(f"individuals/{individual}")["note"] == text, f"the note {text!r}", 30)
+
+    page.goto(f"/runs/{run}")
+    page.get_by_role("article").get_by_role("link").first.click()
+    note.fill("typed")
+    wait_for_note("typed")
+    note.fill("gone back")
+    page.go_back()
+    wait_for_note("gone back")
+
+    page.go_forward()
+    note.click()
+    note.fill("closed")
+    with page.expect_event("dialog") as warning:
+        page.close(run_before_unload=True)
+    warning.value.accept()
+    wait_for_note("closed")

@@ -4,6 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
+from leniarium.store.clock import Now
+from leniarium.store.lifecycle import get_run
+
 
 def shown_run(page, served):
     page.wait_for_url(re.compile(r"/runs/\d+$"))
@@ -82,6 +85,26 @@ def test_breeding_starts_from_the_selection_and_fills_the_map_until_cancelled(pa
     expect(chart).not_to_have_attribute("aria-label", chart.get_attribute("aria-label"))
     confirm(page, "Cancel", "Cancel the run")
     expect(progress).to_contain_text("Cancelled")
+
+    page.get_by_role("button", name="Extend").click()
+    page.get_by_label("More minutes").fill("0.01")
+    page.get_by_role("button", name="Extend the run").click()
+    expect(progress).to_contain_text("Finished")
+
+
+def test_a_run_says_when_it_has_stalled_or_its_descriptors_have_collapsed(page, rows, runs, copy_of):
+    run = copy_of(runs.quick)
+    with rows.write() as session:
+        row = get_run(session, run, lock=True)
+        row.progress = row.progress | {"collapsed": True}
+        row.status, row.worker_id, row.leased_until = "running", "a silent worker", Now() + 3600
+        row.advanced_at = row.woken_at = Now() - 3600
+    page.goto(f"/runs/{run}")
+    stalled = page.get_by_role("status").filter(has_text="has committed nothing")
+    expect(stalled).to_be_visible()
+    expect(page.get_by_role("status").filter(has_text="descriptors have collapsed")).to_be_visible()
+    confirm(page, "Cancel", "Cancel the run")
+    expect(stalled).to_be_hidden()
 
 
 def test_a_clone_has_the_settings_of_its_original(page, served, runs):

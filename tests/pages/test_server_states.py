@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 from support.processes import Service, wait_for
+from support.servers import PostgreSQL
 
 TOKEN = "a-token-for-this-test"
 
@@ -65,6 +66,26 @@ def test_a_label_given_while_the_server_is_down_is_saved_when_it_is_back(visitor
     expect(visitor.get_by_role("button", name="Unsure", pressed=True)).to_be_visible()
     expect(visitor.get_by_text("The server is not answering")).to_be_hidden()
     assert wait_for(lambda: bare.client.get(f"/api/individuals/{individual}").json()["label"]) == "unsure"
+
+
+def test_a_label_a_star_and_a_note_wait_for_the_database_to_restart(new_page, redis_server, tmp_path):
+    with PostgreSQL() as postgresql:
+        env = {"LENIARIUM_DATABASE_URL": postgresql.new_database(), "LENIARIUM_BROKER_URL": redis_server.url}
+        with Service(tmp_path, workers=0, env=env) as service:
+            page = new_page(service, reduced_motion="reduce")
+            page.goto("/")
+            page.get_by_role("article").get_by_role("button").first.click()
+            expect(page.get_by_role("group", name="Player")).to_contain_text("cells across")
+
+            postgresql.stop()
+            page.get_by_role("button", name="Unsure").click()
+            page.get_by_label("Note", exact=True).fill("kept")
+            page.get_by_role("button", name="Star").click()
+            expect(page.get_by_text("The server is not answering")).to_be_visible()
+            postgresql.start()
+            expect(page.get_by_role("button", name="Star", pressed=True)).to_be_visible()
+            saved = service.client.get(f"/api/individuals/{page.url.rsplit('/')[-1]}").json()
+            assert (saved["label"], saved["note"]) == ("unsure", "kept")
 
 
 def test_a_watched_run_stays_live_across_a_restart(visitor, bare):

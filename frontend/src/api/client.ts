@@ -5,22 +5,22 @@ import { waitForServer } from "./connection";
 import type { paths } from "./schema.gen";
 import type { Schemas } from "./types";
 
-/** The server gave no answer, so the request may be worth repeating. */
-class Unreachable extends Error {
-  constructor() {
-    super("The server did not answer. Check that Leniarium is running.");
+/** The server or its database gave no answer, so the request may be worth repeating. */
+export class Unreachable extends Error {
+  constructor(message = "The server did not answer. Check that Leniarium is running.") {
+    super(message);
     void waitForServer();
   }
 }
 
-export function whileUnreachable(_attempts: number, error: unknown): boolean {
+function whileUnreachable(_attempts: number, error: unknown): boolean {
   return error instanceof Unreachable;
 }
 
 export const queries = new QueryClient({
   defaultOptions: {
     queries: { retry: whileUnreachable, retryDelay: 500, gcTime: 60_000, refetchOnReconnect: "always" },
-    mutations: { networkMode: "always", retryDelay: 500 },
+    mutations: { networkMode: "always" },
   },
 });
 
@@ -32,9 +32,11 @@ async function checkedFetch(request: Request): Promise<Response> {
     throw request.signal.aborted ? error : new Unreachable();
   });
   if (response.ok) return response;
-  if (response.status === 502) throw new Unreachable(); // a proxy, with no server behind it
   if (response.status === 401) void queries.invalidateQueries({ queryKey: ["get", "/api/session"] });
   const problem = (await response.json().catch(() => null)) as Schemas["Problem"] | null;
+  // The API's own 503 says when to retry if the fault will pass. With no `problem`, a proxy is answering.
+  const outage = problem?.detail ? response.headers.has("Retry-After") : true;
+  if ([502, 503, 504].includes(response.status) && outage) throw new Unreachable(problem?.detail);
   throw new Error(problem?.detail ?? `The server failed with status ${response.status}.`);
 }
 

@@ -1,4 +1,4 @@
-/** Whether the server answers. While it does not, queries and labels wait, and then go on by themselves. */
+/** Whether the server answers. While it does not, queries wait, and then go on by themselves. */
 
 import { onlineManager } from "@tanstack/react-query";
 import { signal } from "../parts/signal";

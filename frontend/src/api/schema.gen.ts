@@ -486,6 +486,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/runs/{run_id}/marked": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Marked
+         * @description Its individuals with a label, a star, a name or a note, whether they are still elites or not.
+         */
+        get: operations["list_marked"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/runs/{run_id}/map": {
         parameters: {
             query?: never;
@@ -515,7 +535,7 @@ export interface paths {
         };
         /**
          * Download Elites
-         * @description The elites that pass the filters, with the version, seed and settings that found them.
+         * @description The elites or the marked that pass the filters, with the version, seed and settings behind them.
          */
         get: operations["download_elites"];
         put?: never;
@@ -635,7 +655,9 @@ export interface paths {
         get?: never;
         /**
          * Label Form
-         * @description Label it and every other of its form in its run's archive, or in the library if it has no run.
+         * @description Label its form in its run's archive, or in the library if it has no run.
+         *
+         *     Given a folded list's filters, it labels only the members that the list's `form_size` counted.
          */
         put: operations["label_form"];
         post?: never;
@@ -3251,6 +3273,56 @@ export interface operations {
             };
         };
     };
+    list_marked: {
+        parameters: {
+            query?: {
+                label?: ("animal" | "non-animal" | "dead" | "unsure" | "none")[];
+                class?: ("dead" | "animal" | "non-animal")[];
+                behaviour?: ("still" | "pulsing" | "rotating" | "gliding" | "wandering")[];
+                starred?: boolean | null;
+                /** @description Only those whose label contradicts their class. */
+                disagreeing?: boolean;
+                cell?: number | null;
+                /** @description Only the form of this individual. */
+                form?: number | null;
+                /** @description MEASURE:LOW:HIGH, such as `speed:0.02:`. A bound may be empty. */
+                range?: string[];
+                sort?: "id" | "generation" | "fitness" | "mass" | "volume" | "density" | "asymmetry" | "speed" | "period" | "symmetry" | "radius" | "R" | "T" | "mu" | "sigma" | "kernels" | "channels";
+                order?: "asc" | "desc";
+                /** @description Show only the first of each form, with its `form_size`. */
+                fold?: boolean;
+                limit?: number;
+                /** @description The `next` of the page before. */
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                run_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CardPage"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_map: {
         parameters: {
             query?: never;
@@ -3297,6 +3369,8 @@ export interface operations {
                 /** @description MEASURE:LOW:HIGH, such as `speed:0.02:`. A bound may be empty. */
                 range?: string[];
                 format?: "lenia" | "npz" | "csv";
+                /** @description The list to download. */
+                among?: "archive" | "marked";
             };
             header?: never;
             path: {
@@ -3557,7 +3631,21 @@ export interface operations {
     };
     label_form: {
         parameters: {
-            query?: never;
+            query?: {
+                label?: ("animal" | "non-animal" | "dead" | "unsure" | "none")[];
+                class?: ("dead" | "animal" | "non-animal")[];
+                behaviour?: ("still" | "pulsing" | "rotating" | "gliding" | "wandering")[];
+                starred?: boolean | null;
+                /** @description Only those whose label contradicts their class. */
+                disagreeing?: boolean;
+                cell?: number | null;
+                /** @description Only the form of this individual. */
+                form?: number | null;
+                /** @description MEASURE:LOW:HIGH, such as `speed:0.02:`. A bound may be empty. */
+                range?: string[];
+                /** @description The list that the form was seen in. */
+                among?: ("archive" | "rejected" | "marked" | "library") | null;
+            };
             header?: never;
             path: {
                 individual_id: number;

@@ -12,6 +12,7 @@ export type Rule = Schemas["Rule"];
 export type Run = Schemas["Run"];
 export type Label = Schemas["NewLabel"]["label"];
 export type Listing = NonNullable<paths["/api/library"]["get"]["parameters"]["query"]>;
+export type FormFilters = paths["/api/individuals/{individual_id}/form/label"]["put"]["parameters"]["query"];
 export type Collection = paths["/api/collections/{collection}"]["get"]["parameters"]["path"]["collection"];
 
 /** What a request can fail with. */

@@ -1,17 +1,16 @@
 import { Sprout, Star } from "lucide-react";
 import { Link, useLocation } from "wouter";
 import { api, ofIndividual } from "../api/client";
-import { REFRESHING } from "../api/refresh";
 import type { Individual } from "../api/types";
 import { ShelveButton } from "../library/ShelveButton";
 import { Heading, Tabs } from "../parts/Page";
 import { Loaded } from "../parts/States";
-import { announce } from "../shell/Toast";
 import { nameOf } from "../specimens/Specimen";
 import { Kin } from "./Kin";
 import { Novelty } from "./Novelty";
 import { Portrait } from "./Portrait";
 import { Tweak } from "./Tweak";
+import { useAnnotating } from "./useAnnotating";
 import "./individual.css";
 
 function Provenance({ id, name, run_id, generation, origin, cell }: Individual) {
@@ -36,16 +35,10 @@ function Provenance({ id, name, run_id, generation, origin, cell }: Individual) 
 
 function Actions({ id, run_id, starred, in_library }: Individual) {
   const [, navigate] = useLocation();
-  const edit = api.useMutation("patch", "/api/individuals/{individual_id}", {
-    ...REFRESHING,
-    onError: announce,
-  });
+  const annotating = useAnnotating();
   return (
     <>
-      <button
-        aria-pressed={starred}
-        onClick={() => edit.mutate({ ...ofIndividual(id), body: { starred: !starred } })}
-      >
+      <button aria-pressed={starred} onClick={() => annotating.mutate({ id, starred: !starred })}>
         <Star fill={starred ? "currentColor" : "none"} />
         Star
       </button>

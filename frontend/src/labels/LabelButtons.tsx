@@ -3,7 +3,7 @@ import type { Label } from "../api/types";
 import { hued } from "../parts/Page";
 import { hueOf } from "../specimens/hues";
 import { sentence } from "../wording";
-import { LABELS, type useLabelling } from "./useLabelling";
+import { LABELS, useLabelling } from "./useLabelling";
 
 /** `chosen` makes them toggles, which show the present label. */
 export function LabelButtons({
@@ -30,14 +30,12 @@ export function LabelButtons({
 }
 
 /** Appears once `labelling` has saved something, and takes that back. */
-export function UndoButton({
-  labelling: { data: undo, mutate, reset },
-}: {
-  labelling: ReturnType<typeof useLabelling>;
-}) {
-  if (!undo) return null;
+export function UndoButton({ labelling }: { labelling: ReturnType<typeof useLabelling> }) {
+  const undoing = useLabelling();
+  const undo = labelling.data ?? labelling.error?.undo;
+  if (!undo?.length || (undoing.variables === undo && !undoing.isError)) return null;
   return (
-    <button onClick={() => mutate(undo, { onSuccess: reset })}>
+    <button onClick={() => undoing.mutate(undo)}>
       <Undo2 />
       Undo
     </button>

@@ -2,13 +2,13 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { Star } from "lucide-react";
 import { useEffect, useReducer, useState, type ReactNode } from "react";
 import { Link } from "wouter";
-import { api, ofIndividual } from "../api/client";
+import { api } from "../api/client";
 import type { Label, Schemas } from "../api/types";
+import { useAnnotating } from "../individual/useAnnotating";
 import { Segments } from "../parts/Fields";
 import { hued, Tag } from "../parts/Page";
 import { Empty, Loaded } from "../parts/States";
 import { useUrlState } from "../parts/useUrlState";
-import { announce } from "../shell/Toast";
 import { hueOf } from "../specimens/hues";
 import { Plate } from "../specimens/Plate";
 import { nameOf } from "../specimens/Specimen";
@@ -51,7 +51,7 @@ function Workbench({ run, among, children }: { run: number; among: Among; childr
   );
   useEffect(() => act({ kind: "offer", cards: queue.data?.items ?? [] }), [queue.data]);
   const labelling = useLabelling();
-  const edit = api.useMutation("patch", "/api/individuals/{individual_id}", { onError: announce });
+  const annotating = useAnnotating();
 
   const [card] = line;
   const last = done.at(-1);
@@ -69,8 +69,10 @@ function Workbench({ run, among, children }: { run: number; among: Among; childr
   };
   const star = () => {
     if (!card) return;
-    setStars({ ...stars, [card.individual_id]: !starred });
-    edit.mutate({ ...ofIndividual(card.individual_id), body: { starred: !starred } });
+    const id = card.individual_id;
+    const show = (on: boolean) => setStars((shown) => ({ ...shown, [id]: on }));
+    show(!starred);
+    annotating.mutateAsync({ id, starred: !starred }).catch(() => show(starred));
   };
   useKeys({
     ...Object.fromEntries(LABELS.map((label) => [label.charAt(0), () => decide(label)])),

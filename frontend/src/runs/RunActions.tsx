@@ -41,7 +41,7 @@ export function RunActions({ run }: { run: Run }) {
         </button>
       )}
       {!isOver(run) && opener("Cancel", Square)}
-      {run.status !== "cancelled" && opener("Extend", FastForward)}
+      {opener("Extend", FastForward)}
       {opener("Rename", Pencil)}
       <Link className="button quiet" href={`/launch?clone=${run.id}`}>
         <Copy />

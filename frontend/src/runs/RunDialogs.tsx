@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useLocation } from "wouter";
+import { useLocation, useRoute } from "wouter";
 import { api, ofRun, queries } from "../api/client";
 import { REFRESHING } from "../api/refresh";
 import type { Run } from "../api/types";
@@ -77,7 +77,7 @@ export function CancelDialog({ run, onClose }: Props) {
       onClose={onClose}
       onConfirm={() => cancel.mutate(ofRun(run.id))}
     >
-      <p>Its archive and labels stay, but it cannot go on. To stop it only for now, pause it.</p>
+      <p>The search ends here. Its archive and labels stay, and you can extend it later to search on.</p>
     </Dialog>
   );
 }
@@ -126,16 +126,20 @@ export function DeleteDialog({ run, onClose }: Props) {
 }
 
 const FORMATS = {
-  lenia: "Elites as JSON, for Chan’s program",
-  npz: "Elites as NumPy arrays (.npz)",
-  csv: "Elites as a table (.csv)",
+  lenia: "JSON, for Chan’s program",
+  npz: "NumPy arrays (.npz)",
+  csv: "A table (.csv)",
   run: "The whole run, to import elsewhere",
 };
+
+const LISTS = { archive: "The elites", marked: "All that you marked, elite or not" };
 
 export function DownloadDialog({ run, onClose }: Props) {
   const [format, setFormat] = useState<keyof typeof FORMATS>("lenia");
   const [label, setLabel] = useState("");
-  const query = new URLSearchParams(label ? { format, label } : { format });
+  const [onMarked] = useRoute("/runs/:id/marked");
+  const [among, setAmong] = useState<keyof typeof LISTS>(onMarked ? "marked" : "archive");
+  const query = new URLSearchParams({ format, among, ...(label && { label }) });
   return (
     <Dialog
       title="Download"
@@ -150,7 +154,10 @@ export function DownloadDialog({ run, onClose }: Props) {
       {format === "run" ? (
         <p className="faint">One file holds its settings, archive, labels and lineage.</p>
       ) : (
-        <Select label="Only those labelled" options={LABEL_FILTERS} value={label} onChange={setLabel} />
+        <>
+          <Select label="Which" options={LISTS} value={among} onChange={setAmong} />
+          <Select label="Only those labelled" options={LABEL_FILTERS} value={label} onChange={setLabel} />
+        </>
       )}
     </Dialog>
   );

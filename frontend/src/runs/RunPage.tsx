@@ -50,6 +50,22 @@ function View({ run, view }: { run: Run; view?: string }) {
           />
         </div>
       );
+    case "marked":
+      return (
+        <div className="stack">
+          <p className="faint">
+            All that you labelled, starred, named or noted in this run, even those that have left the archive.
+          </p>
+          <Gallery
+            source={{ run: run.id, among: "marked" }}
+            empty={
+              <Empty title="Nothing is marked yet">
+                Give an individual a label, a star, a name or a note, and it stays here.
+              </Empty>
+            }
+          />
+        </div>
+      );
     default:
       return <Gallery source={{ run: run.id, among: "archive" }} empty={<NoElites run={run} />} />;
   }
@@ -81,6 +97,7 @@ function Watched({ run, view }: { run: Run; view?: string }) {
           Label: `${base}/label`,
           Agreement: `${base}/agreement`,
           Rejected: `${base}/rejected`,
+          Marked: `${base}/marked`,
         }}
       />
       <View run={run} view={view} />

@@ -25,7 +25,7 @@ export function Routes() {
       <Route path="/launch" component={Launch} />
       <Route path="/runs" component={RunList} />
       <Route path="/compare" component={Compare} />
-      <Route path={/^\/runs\/(?<id>\d+)(?:\/(?<view>map|dashboard|label|agreement|rejected))?$/}>
+      <Route path={/^\/runs\/(?<id>\d+)(?:\/(?<view>map|dashboard|label|agreement|rejected|marked))?$/}>
         {({ id, view }) => <RunPage key={id} id={Number(id)} view={view} />}
       </Route>
       <Route path={/^\/individuals\/(?<id>\d+)(?:\/(?<view>novelty|kin|tweak))?$/}>

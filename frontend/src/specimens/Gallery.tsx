@@ -8,11 +8,11 @@ import { announce } from "../shell/Toast";
 import { counted, figure } from "../wording";
 import { Drawer } from "./Drawer";
 import { Filters } from "./Filters";
-import { FILTERS, listingOf } from "./listing";
+import { FILTERS, filtersOf, listingOf } from "./listing";
 import { SelectionBar } from "./SelectionBar";
 import { nameOf, Specimen } from "./Specimen";
 
-export type Source = "library" | { run: number; among: "archive" | "rejected" };
+export type Source = "library" | { run: number; among: "archive" | "rejected" | "marked" };
 
 const MOST_SELECTED = 5000;
 
@@ -41,7 +41,8 @@ function useCards(source: Source, listing: Listing) {
 /** `empty` is shown when there is nothing, whatever the filters. */
 export function Gallery({ source, empty }: { source: Source; empty: ReactNode }) {
   const [parameters, setParameters] = useSearchParams();
-  const sort = source !== "library" && source.among === "archive" ? "fitness" : "id";
+  const among = source === "library" ? source : source.among;
+  const sort = among === "archive" ? "fitness" : "id";
   const listing = listingOf(parameters, sort);
   const query = useCards(source, listing);
   const [selection, setSelection] = useState<ReadonlySet<number>>(new Set());
@@ -99,7 +100,7 @@ export function Gallery({ source, empty }: { source: Source; empty: ReactNode })
       </div>
       <SelectionBar
         ids={[...selection]}
-        wholeForms={folded}
+        forms={folded ? { ...filtersOf(parameters), among } : undefined}
         inLibrary={source === "library"}
         onClear={() => setSelection(new Set())}
       />

@@ -27,7 +27,11 @@ export const MEASURES = {
 export const FILTERS = ["label", "class", "behaviour", "starred", "disagreeing", "form", "cell", "range"];
 
 /** The server checks the values, and its refusal of a mistyped URL is shown like any other. */
+export function filtersOf(parameters: URLSearchParams, names = FILTERS): Listing {
+  const given = names.filter((name) => parameters.has(name));
+  return Object.fromEntries(given.map((name) => [name, parameters.getAll(name)]));
+}
+
 export function listingOf(parameters: URLSearchParams, sort: Measure): Listing {
-  const names = [...FILTERS, "sort", "order", "fold"].filter((name) => parameters.has(name));
-  return { sort, order: "desc", ...Object.fromEntries(names.map((name) => [name, parameters.getAll(name)])) };
+  return { sort, order: "desc", ...filtersOf(parameters, [...FILTERS, "sort", "order", "fold"]) };
 }
