@@ -171,3 +171,8 @@ assert not {{"sqlalchemy", "celery", "fastapi", "leniarium.search.starters"}} & 
 """
     subprocess.run([sys.executable, "-c", program], check=True)
     assert leniarium.read_patterns(tmp_path / "out.json")
+
+
+def test_children_that_outgrow_the_world_are_cropped_to_it():
+    search = finish(Search(load_settings("thesis-1", THESIS | {"variation.kind": "bodies"}), 1))
+    assert max(max(candidate.start.shape) for candidate in search.ask().candidates) == THESIS["size"]

@@ -77,6 +77,6 @@ def tuned(pattern: Pattern, size: int) -> Baseline:
         trial = _arrange(pattern, size, *choice, _CELLS // 8)
         return min(seconds(trial.work) for _ in range(2)) / trial.world_steps
 
-    batches = [batch for batch in (1, 2, 4, 8, 16, 32, 64, 128) if batch * size * size <= 2**21]
+    batches = [batch for batch in (1, 2, 4, 8, 16, 32, 64, 128) if batch * size * size <= 2**21] or [1]
     best = min(((batch, split) for batch in batches for split in (True, False)), key=cost)
     return _arrange(pattern, size, *best, _CELLS)

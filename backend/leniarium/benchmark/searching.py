@@ -31,13 +31,14 @@ def _play(search: Search) -> Report:
     return search.tell([evaluate(search.settings, search.ask())])
 
 
-def discover_rows(lead: int = 20) -> Iterator[Row]:
+def discover_rows(lead: int = 20, turns: int = 15) -> Iterator[Row]:
     """Timed after `lead` generations, when children have replaced most fresh samples."""
     settings = load_settings("discover")
     search = Search(settings, 0, device="cpu")
     for _ in range(lead):
         _play(search)
     batch = search.ask()
+    _play(search)
     name, steps = "A `discover` population, measured and verified", len(batch.candidates) * settings.steps
     yield against(
         name, lambda: evaluate(settings, batch), steps, tuned(restless(settings.size, 13), settings.size)
@@ -45,19 +46,19 @@ def discover_rows(lead: int = 20) -> Iterator[Row]:
 
     if not hasattr(os, "sched_setaffinity") or len(cores := sorted(os.sched_getaffinity(0))) < 2:
         return
-    checkpoint, elites, turns = search.checkpoint(), list(search.archive.elites.values()), 4
-
-    def play_on(count: int) -> None:
-        os.sched_setaffinity(0, cores[:count])
-        try:
-            copy = Search.restore(settings, 0, checkpoint, elites, device="cpu")
-            for _ in range(turns):
-                _play(copy)
-        finally:
-            os.sched_setaffinity(0, cores)
-
-    two, one = side_by_side(lambda: play_on(2), lambda: play_on(1))
-    yield Row("A `discover` generation on two cores", "s", two / turns, one / turns, "one core")
+    twin = Search.restore(
+        settings, 0, search.checkpoint(), list(search.archive.elites.values()), device="cpu"
+    )
+    two = one = 0.0
+    try:
+        for _ in range(turns):  # the same generations, in turn
+            os.sched_setaffinity(0, cores[:2])
+            two += seconds(lambda: _play(search)) / turns
+            os.sched_setaffinity(0, cores[:1])
+            one += seconds(lambda: _play(twin)) / turns
+    finally:
+        os.sched_setaffinity(0, cores)
+    yield Row("A `discover` generation on two cores", "s", two, one, "one core")
 
 
 def _plain_generation(candidates: Sequence[Candidate], size: int, steps: int) -> float:

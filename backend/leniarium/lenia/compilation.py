@@ -11,7 +11,6 @@ import numba
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {
-    "nogil": True,
     "error_model": "numpy",
     "fastmath": {"contract", "reassoc", "nsz", "arcp"},
 }
@@ -34,14 +33,20 @@ def _digest() -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
 
 
-def compiled(function: F) -> F:
-    """Compile on first use, without the GIL, and keep the machine code on disk.
-
-    numba's cache watches only the function's own file, so a digest of `_BUILT_IN` goes into the name under
-    which the code is kept.
-    """
+def _cached(function: F, *, nogil: bool) -> F:
+    """numba's cache watches only the function's own file, so a digest of `_BUILT_IN` goes into its name."""
     function.__qualname__ += f"_{_digest()}"
-    return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
+    return cast(F, numba.njit(cache=True, nogil=nogil, **_OPTIONS)(function))
+
+
+def compiled(function: F) -> F:
+    """Compile on first use, and keep the machine code on disk. It runs without the GIL."""
+    return _cached(function, nogil=True)
+
+
+def brief(function: F) -> F:
+    """Like `compiled`, for work of a few microseconds: winning the GIL back would take longer than that."""
+    return _cached(function, nogil=False)
 
 
 def inner(function: F) -> F:

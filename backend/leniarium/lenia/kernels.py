@@ -11,6 +11,7 @@ from leniarium.errors import InputError
 from leniarium.lenia.rule import Core, Growth, Kernel, Rule
 
 Floats = NDArray[np.float64]
+Weights = NDArray[np.float32]
 
 BIRTH_WIDTH: dict[Growth, float] = {
     "polynomial": 3 * math.sqrt(1 - 0.5**0.25),
@@ -71,24 +72,29 @@ def reach_of(rule: Rule, size: int) -> int:
 @lru_cache(maxsize=256)
 def _folded_shell(
     core: Core, rings: int, radius: float, R: float, reach: int, size: int
-) -> tuple[NDArray[np.intp], Floats]:
+) -> tuple[NDArray[np.intp], Floats, Floats]:
+    """As `_shell` over a quadrant, with each height times its mirror images; and each ring's sum."""
     offsets = np.arange(reach + 1)
     r = np.sqrt((offsets[:, None] / R) ** 2 + (offsets / R) ** 2)
     ring, height = _shell(core, rings, radius, r)
     copies = np.where((offsets == 0) | (2 * offsets == size), 1, 2)
-    return ring, height * copies[:, None] * copies
+    height = height * copies[:, None] * copies
+    return ring, height, np.asarray(np.bincount(ring.ravel(), height.ravel(), rings), float)
 
 
-def folded_weights(rule: Rule, kernel: Kernel, size: int) -> Floats:
-    """(reach + 1, reach + 1): at [y, x], the summed weight of the neighbours at (±y, ±x).
+@lru_cache(maxsize=64)
+def _folded(core: Core, rings: tuple[float, ...], radius: float, R: float, reach: int, size: int) -> Weights:
+    ring, height, sums = _folded_shell(core, len(rings), radius, R, reach, size)
+    heights = np.array(rings)
+    return np.asarray((heights / (heights.dot(sums) or 1))[ring] * height, np.float32)
+
+
+def folded_weights(rule: Rule, kernel: Kernel, size: int) -> Weights:
+    """(reach + 1, reach + 1): at [y, x], the summed weight of the neighbours at (±y, ±x). Do not change it.
 
     The weights add up to 1, or are all 0 for a kernel that covers no cell.
     """
-    ring, height = _folded_shell(
-        kernel.core, len(kernel.rings), kernel.radius, rule.R, reach_of(rule, size), size
-    )
-    weights: Floats = np.array(kernel.rings).take(ring) * height
-    return weights / (weights.sum() or 1)
+    return _folded(kernel.core, kernel.rings, kernel.radius, rule.R, reach_of(rule, size), size)
 
 
 def step_shares(rule: Rule) -> list[float]:

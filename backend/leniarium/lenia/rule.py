@@ -46,9 +46,9 @@ class Rule(BaseModel):
 
     @property
     def channels(self) -> int:
-        return 1 + max(max(kernel.source, kernel.target) for kernel in self.kernels)
+        return 1 + max([max(kernel.source, kernel.target) for kernel in self.kernels])
 
     @property
     def reach(self) -> float:
         """The radius of the widest kernel, in cells."""
-        return self.R * max(kernel.radius for kernel in self.kernels)
+        return self.R * max([kernel.radius for kernel in self.kernels])

@@ -1,5 +1,6 @@
 """Step patterns, on the fastest engine."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from numbers import Integral
@@ -56,14 +57,17 @@ def simulate(
     if engine == "reference" or device != "cpu":
         return _on_reference(patterns, steps, size, device)
 
+    stop = threading.Event()
+
     def run(pattern: Pattern) -> Cells:
         world = World(pattern.rule, pattern.cells, size)
         burst = max(1, _BURST_CELLS // (size * size * len(pattern.rule.kernels)))
         for done in range(0, steps, burst):
-            world.advance(min(burst, steps - done))
+            if not stop.is_set():
+                world.advance(min(burst, steps - done))
         return world.cells()
 
-    return on_every_core(run, patterns)
+    return on_every_core(run, patterns, stop)
 
 
 def _on_reference(patterns: Sequence[Pattern], steps: int, size: int, device: str) -> list[Cells]:

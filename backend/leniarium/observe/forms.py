@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from leniarium.lenia.compilation import compiled, inner
+from leniarium.lenia.compilation import brief, compiled, inner
 from leniarium.lenia.rule import Rule
 from leniarium.observe.traces import RINGS, Trace, pace
 
@@ -24,13 +24,26 @@ Fingerprints = NDArray[np.float32]
 _HEAD = 16  # these entries alone rule out most pairs
 
 
+@brief
+def _fingerprint(harmonics: Any, radii: Any, R: float, speed: float) -> Any:
+    result = np.zeros(FINGERPRINT_SIZE, np.float32)
+    magnitudes = result[2:].reshape(HARMONICS, RINGS)
+    for frame in harmonics:
+        for ring in range(RINGS):
+            for order in range(HARMONICS):
+                magnitudes[order, ring] += np.sqrt(
+                    frame[ring, order].real ** 2 + frame[ring, order].imag ** 2
+                )
+    magnitudes *= RINGS / 3 / (magnitudes[0].sum() + 1e-9)
+    result[0], result[1] = math.log(radii.mean() / R), math.sqrt(speed + 0.01)
+    return result
+
+
 def fingerprint(trace: Trace, rule: Rule, every: int) -> Fingerprints:
     """Size, speed, and then each harmonic's mean magnitude ring by ring, relative to the mean cell."""
-    magnitudes = np.abs(trace.harmonics[:, :, :HARMONICS]).sum(axis=0).T
-    result = np.empty(FINGERPRINT_SIZE, np.float32)
-    result[0] = math.log(trace.radius.sum() / len(trace.radius) / rule.R)
-    result[1] = math.sqrt(pace(trace, rule, every) + 0.01)
-    result[2:] = magnitudes.ravel() * (RINGS / 3 / (magnitudes[0].sum() + 1e-9))
+    result: Fingerprints = _fingerprint(
+        trace.harmonics, trace.radius, float(rule.R), pace(trace, rule, every)
+    )
     return result
 
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from leniarium.lenia.compilation import compiled
+from leniarium.lenia.compilation import brief
 
 
-@compiled
+@brief
 def moments(plane: Any) -> tuple[float, float, float, float, float]:
     """Mass, centre y and x, radius of gyration, and the angle of the long axis from x toward y."""
     mass = sum_y = sum_x = yy = xx = xy = 0.0

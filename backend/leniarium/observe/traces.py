@@ -1,11 +1,12 @@
 """A finite pattern over time: its mass, centre, size, and angular harmonics ring by ring."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from leniarium.lenia.compilation import compiled
+from leniarium.lenia.compilation import brief, compiled
 from leniarium.lenia.engines.cpu.fourier import multiply
 from leniarium.lenia.engines.cpu.vectors import LANES
 from leniarium.lenia.engines.cpu.world import Recording
@@ -79,8 +80,17 @@ def joined(traces: list[Trace]) -> Trace:
     return Trace(*(np.concatenate(parts) for parts in zip(*traces, strict=True)))
 
 
+@brief
+def stride(centres: Any, every: int) -> float:
+    """The centre's mean travel, in cells a step. Strides of 10 steps leave out the jitter of the grid."""
+    lag, total = min(max(1, 10 // every), len(centres) - 1), 0.0
+    for frame in range(lag, len(centres)):
+        total += math.hypot(
+            centres[frame, 0] - centres[frame - lag, 0], centres[frame, 1] - centres[frame - lag, 1]
+        )
+    return total / ((len(centres) - lag) * lag * every)
+
+
 def pace(trace: Trace, rule: Rule, every: int) -> float:
-    """How fast the centre moves, in R per T steps. Strides of 10 steps leave out the jitter of the grid."""
-    lag = min(max(1, 10 // every), len(trace.centre) - 1)
-    strides = trace.centre[lag:] - trace.centre[:-lag]
-    return float(np.hypot(*strides.T).mean()) / (lag * every) * rule.T / rule.R
+    """How fast the centre moves, in R per T steps."""
+    return stride(trace.centre, every) * rule.T / rule.R

@@ -28,6 +28,7 @@ _SETTLE, _EVERY, _STRETCHES, _FRAMES = 500, 2, 10, 25  # steps, and then 10 × 2
 _WIDEST = 16  # in R; the catalogue's longest animal spans 15
 
 DIED, SPREAD, SPLIT, UNSTEADY = "died out", "spread without bound", "split apart", "kept growing or fading"
+_ENDS = {Fate.DEAD: DIED, Fate.SPREAD: SPREAD}
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Verdict:
 
 def end_of(world: World) -> str | None:
     """How the world's life has ended, if it has."""
-    return {Fate.DEAD: DIED, Fate.SPREAD: SPREAD}.get(world.fate)
+    return _ENDS.get(world.fate)
 
 
 def verify(
@@ -56,8 +57,12 @@ def verify(
     angle: float = ANGLE,
     scale: float = SCALE,
     screen: Callable[[Fingerprints], str | None] | None = None,
+    describe: bool = True,
 ) -> Verdict:
-    """`screen` sees the copy's fingerprint over steps 100 to 300, and may give a reason to stop there."""
+    """`screen` sees the copy's fingerprint over steps 100 to 300, and may give a reason to stop there.
+
+    Without `describe`, the verdict has no behaviour.
+    """
     rule = pattern.rule
     R = max(1, min(round(rule.R * scale), int(MAX_RADIUS * rule.R / rule.reach)))
     if max(trim(pattern.cells).shape[1:]) > _WIDEST * rule.reach:
@@ -70,12 +75,11 @@ def verify(
     size = min(1 << int(limit + 3 * reach).bit_length(), MAX_WORLD)
     world = World(copy.rule, copy.cells, size, min(limit, size - 1))
 
-    world.advance(100)
     if screen:
-        early = world.record(25, 8)
+        early = world.record(25, 8, wait=100)
         if reason := end_of(world) or screen(fingerprint(trace(early, R), copy.rule, 8)):
             return Verdict(reason)
-    world.advance(_SETTLE - (300 if screen else 100))
+    world.advance(_SETTLE - (300 if screen else 0))
     stretches = []
     for _ in range(_STRETCHES):
         recording = world.record(_FRAMES, _EVERY)
@@ -87,7 +91,7 @@ def verify(
     life = joined(stretches)
     if not 0.8 <= growth_of(life.mass) <= 1.25:
         return Verdict(UNSTEADY)
-    behaviour, body = behaviour_of(life, copy.rule, _EVERY), trim(recording.frame(-1))
+    behaviour, body = behaviour_of(life, copy.rule, _EVERY) if describe else None, trim(recording.frame(-1))
     return Verdict(None, behaviour, fingerprint(life, copy.rule, _EVERY), body, life.mass)
 
 

@@ -24,7 +24,7 @@ from leniarium.search.settings import Settings
 from leniarium.search.trials import Ladder
 
 _REJECTS = 4  # reported a generation
-_KIN = 8  # elites around a starred one that are favoured with it
+_KIN = 8  # elites that are favoured around each star
 
 
 class _State(Record):
@@ -201,7 +201,7 @@ class Search:
 
     def _breed(self, rng: np.random.Generator) -> list[Genome]:
         pool = (self._state.nursery if self.generation < 0 else ()) or self._founders
-        kin = self.archive.near(self._state.starred, _KIN) if self._state.starred else []
+        kin = self._kin() if self._state.starred and self.archive.elites else []
 
         def select(count: int) -> list[Individual]:
             if not self.archive.elites:
@@ -214,6 +214,13 @@ class Search:
             genomes = breed(self.settings, select if pool or self.archive.elites else None, fresh, rng)
         founders = [Genome(one.rule, one.body, "founder", (one.key,)) for one in self._founders]
         return founders + genomes[len(founders) :] if self.generation == 0 else genomes
+
+    def _kin(self) -> list[Individual]:
+        """The elites around the starred founders and the starred elites."""
+        starred, pictures = set(self._state.starred), isinstance(self.settings.descriptor, PictureVae)
+        known = [*self._founders, *self.archive.elites.values()]
+        stars = [one for one in known if one.key in starred and (pictures or one.fingerprint is not None)]
+        return self.archive.near(self._describe(stars), _KIN) if stars else []
 
     def _learn(
         self, newcomers: Sequence[Individual], rng: np.random.Generator

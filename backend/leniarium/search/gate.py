@@ -6,9 +6,11 @@ size and speed. Its distances are on the same scale as the census's.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from leniarium.lenia.compilation import brief
 from leniarium.observe.forms import HARMONICS, Fingerprints, first_within
 from leniarium.observe.traces import RINGS
 
@@ -19,11 +21,19 @@ _BY_RING = 0.5 * np.sqrt(np.arange(RINGS) + 0.5)
 _WEIGHTS = np.array([1.8, 1.5, *np.outer(_BY_HARMONIC, _BY_RING).ravel()], np.float32)
 
 
+@brief
+def _weigh(fingerprints: Any, weights: Any) -> Any:
+    points = np.empty_like(fingerprints)
+    for row, values in enumerate(fingerprints):
+        for i, value in enumerate(values):
+            points[row, i] = weights[i] * (value if i < 2 else np.sqrt(value + np.float32(0.01)))
+    return points
+
+
 def weighed(fingerprints: Fingerprints) -> Fingerprints:
-    """One fingerprint, or a row each, as the gate sees it."""
-    points = fingerprints.copy()
-    points[..., 2:] = np.sqrt(points[..., 2:] + 0.01)
-    return np.asarray(points * _WEIGHTS)
+    """Rows of fingerprints, as the gate sees them."""
+    points: Fingerprints = _weigh(fingerprints, _WEIGHTS)
+    return points
 
 
 @dataclass
@@ -37,6 +47,6 @@ class Gate:
     """The row of the form that barred the way."""
 
     def bars(self, fingerprint: Fingerprints) -> str | None:
-        row = first_within(weighed(fingerprint), self.known, self.radius)
+        row = first_within(weighed(fingerprint[None])[0], self.known, self.radius)
         self.met = row if row >= 0 else None
         return KNOWN if row >= 0 else None

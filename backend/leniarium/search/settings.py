@@ -52,7 +52,9 @@ class Settings(Part):
     rebuilds: tuple[Generation, ...] = Field(
         (), max_length=1000, description="Generations at which the archive is rebuilt with fresh descriptors."
     )
-    favour_starred: bool = Field(False, description="Draw half of the parents from near the starred elites.")
+    favour_starred: bool = Field(
+        False, description="Draw half of the parents from near the starred elites and founders."
+    )
     warmup: Warmup = Field(Warmup(), title="Warm-up")
     sampler: Sampler = Field(
         PatchSampler(), discriminator="kind", description="Where new individuals come from."
@@ -82,16 +84,16 @@ class Settings(Part):
             "noise fills the world, and the ladder drops whatever does: use sampler.kind = patches": (
                 ladder and not isinstance(self.sampler, PatchSampler)
             ),
-            "the ladder needs room and time: use a size of 128 or more, and 100 steps or more": (
-                ladder and (self.size < 128 or self.steps < 100)
+            "the ladder needs room and time: use a size of 128 or more, and 150 steps or more": (
+                ladder and (self.size < 128 or self.steps < 150)
             ),
             "pre-training on the catalogue needs descriptor.kind = picture-vae": self.needs_catalogue
             and not pictures,
             "the picture VAE halves the world four times, so size must be a multiple of 16": (
                 pictures and self.size % 16
             ),
-            f"population × size² may be at most {MAX_GENERATION_CELLS:,} where whole worlds are kept": (
-                not ladder and self.population * self.size**2 > MAX_GENERATION_CELLS
+            f"population × size² may be at most {MAX_GENERATION_CELLS:,} with the picture VAE": (
+                pictures and self.population * self.size**2 > MAX_GENERATION_CELLS
             ),
         }
         if causes := [message for message, holds in faults.items() if holds]:

@@ -21,7 +21,7 @@ class Ladder(Part):
         1.0, ge=0, le=10, description="How far a newcomer must lie from every elite, in form radii."
     )
     retries: int = Field(
-        1, ge=0, le=10, description="Further tries, with σ adjusted, for what dies or spreads."
+        2, ge=0, le=10, description="Further tries, with σ adjusted, for what dies or spreads."
     )
 
 

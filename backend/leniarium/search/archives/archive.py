@@ -1,7 +1,7 @@
 """What every archive does: hold elites in the cells of a tessellation of descriptors."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -53,11 +53,10 @@ class Archive(ABC):
     def rebuild(self, points: Points) -> None:
         """Place the elites again, given their new descriptors in order."""
 
-    def near(self, keys: Collection[int], neighbours: int) -> list[Individual]:
-        """Those of these that are elites, and the elites nearest to them."""
-        points, elites = self.points(self.elites), list(self.elites.values())
-        chosen = self.points(key for key in sorted(keys) if key in self.elites)
-        return [elites[row] for row in nearest(chosen, points, neighbours)[1].ravel()] if len(chosen) else []
+    def near(self, points: Points, neighbours: int) -> list[Individual]:
+        """The elites nearest to each of these descriptors."""
+        elites = list(self.elites.values())
+        return [elites[row] for row in nearest(points, self.points(self.elites), neighbours)[1].ravel()]
 
     def points(self, keys: Iterable[int]) -> Points:
         return np.array([self.placements[key].descriptor for key in keys], np.float32)

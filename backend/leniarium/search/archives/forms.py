@@ -107,8 +107,9 @@ class FormArchive(Archive):
     def credit(self, candidates: Sequence[Candidate], sightings: Sequence[Sighting]) -> None:
         # A form's rule wanders over those that it lives under, and toward fewer rings, which cost less.
         for row, rule in sightings if self._settings.roaming else ():
-            if _rings(rule) <= _rings(self._rules[row]) and rule.channels == self._rules[row].channels:
-                self._rules[row], self._ledger["rings"][row] = rule, _rings(rule)
+            rings = _rings(rule)
+            if rings <= _rings(self._rules[row]) and rule.channels == self._rules[row].channels:
+                self._rules[row], self._ledger["rings"][row] = rule, rings
         children = [one for one in candidates if one.parents and one.parents[0] in self.elites]
         rows = self._ledger["key"].searchsorted([child.parents[0] for child in children])
         np.add.at(self._ledger["tries"], rows, 1)
@@ -147,6 +148,6 @@ def _rings(rule: Rule) -> int:
 
 
 def _under(elite: Individual, rule: Rule) -> Individual:
-    scale = rule.R / elite.rule.R
+    scale = min(rule.R / elite.rule.R, 3)
     body = elite.body if scale == 1 else to_grid(warp(to_cells(elite.body), scale * np.eye(2)))
     return elite.model_copy(update={"rule": rule, "body": body})

@@ -13,7 +13,7 @@ from leniarium.search.descriptors.settings import FingerprintVae
 from leniarium.search.descriptors.training import Trained, draw, one_thread
 from leniarium.search.individual import Individual, fingerprints_of
 
-_HIDDEN, _BATCH, _STEPS = 96, 96, 8
+_HIDDEN, _BATCH, _STEPS = 96, 128, 4
 
 
 class FingerprintModel(Trained):

@@ -7,7 +7,7 @@ import numpy as np
 from leniarium.lenia.cores import on_every_core
 from leniarium.lenia.engines.cpu.world import World
 from leniarium.lenia.pattern import Pattern, to_cells
-from leniarium.observe.forms import FINGERPRINT_SIZE, FORM_RADIUS, cover, nearest
+from leniarium.observe.forms import FINGERPRINT_SIZE, FORM_RADIUS, cover, fingerprint, nearest
 from leniarium.observe.moments import moments
 from leniarium.observe.traces import trace
 from leniarium.search.breeding import seeded
@@ -55,7 +55,7 @@ def warm_up() -> None:
         genome = PatchSampler().sample(rng, 256)
     cells, blank = to_cells(genome.start), np.zeros((1, FINGERPRINT_SIZE), np.float32)
     appraise(Pattern(genome.rule, cells))
-    trace(World(genome.rule, cells, 256).record(1, 1), genome.rule.R)
+    fingerprint(trace(World(genome.rule, cells, 256).record(2, 1), genome.rule.R), genome.rule, 1)
     moments(cells[0])
     Gate(blank, 1.0).bars(blank[0])
     nearest(blank, blank[cover(blank)])

@@ -3,7 +3,7 @@
 import math
 
 from leniarium.lenia.engines.cpu.world import World
-from leniarium.lenia.pattern import Pattern, to_cells, to_grid
+from leniarium.lenia.pattern import Cells, Pattern, to_cells, to_grid
 from leniarium.observe.centring import body_of
 from leniarium.observe.forms import FORM_RADIUS, Fingerprints, fingerprint
 from leniarium.observe.traces import trace
@@ -36,9 +36,9 @@ def climb(
     Animals live between dying out and spreading, so one that does either early is tried again with σ moved
     the other way.
     """
-    nudge = 0.0
+    nudge, cells = 0.0, to_cells(candidate.start)
     for left in reversed(range(retries + 1)):
-        result, early = _attempt(candidate, size, steps, gate)
+        result, early = _attempt(candidate, cells, size, steps, gate)
         reason = result if isinstance(result, str) else result.rejection
         if not (left and early and reason in (DIED, SPREAD)):
             break
@@ -48,21 +48,22 @@ def climb(
     return candidate, result
 
 
-def _attempt(candidate: Candidate, size: int, steps: int, gate: Gate) -> tuple[Grown | str, float]:
+def _attempt(
+    candidate: Candidate, cells: Cells, size: int, steps: int, gate: Gate
+) -> tuple[Grown | str, float]:
     """Also how early it ended: 1 on the first rung, half that on each later one, and 0 past the last."""
-    rule, extent = candidate.rule, max(candidate.start.shape[1:])
-    limit = int(min(max(extent + 1.2 * rule.reach, 3.3 * rule.reach), max(size - 3 * rule.reach, size / 2)))
+    rule, reach, extent = candidate.rule, candidate.rule.reach, max(candidate.start.shape[1:])
+    limit = int(min(max(extent + 1.2 * reach, 3.3 * reach), max(size - 3 * reach, size / 2)))
     if extent > limit:
         return SPREAD, 0
-    world, age = World(rule, to_cells(candidate.start), size, limit), 0
+    world, age = World(rule, cells, size, limit), 0
     for rung, (share, frames, gap) in enumerate(_RUNGS):
-        wait = max(0, int(share * steps) - 2 - frames * _EVERY - age)
-        world.advance(wait)
-        recording, age = world.record(frames, _EVERY), age + wait + frames * _EVERY
+        wait = int(share * steps) - 2 - frames * _EVERY - age
+        recording, age = world.record(frames, _EVERY, wait), age + wait + frames * _EVERY
         if not (reason := end_of(world)):
-            life = trace(recording, gap * rule.R)
+            life = trace(recording, max(gap * rule.R, 1.5))
             look = fingerprint(life, rule, _EVERY)
-            reason = SPLIT if life.unity.min() < 0.9 else gate.bars(look)
+            reason = SPLIT if min(life.unity.tolist()) < 0.9 else gate.bars(look)
         if reason:
             return reason if candidate.key % _SHOWN else _stop(world)._replace(rejection=reason), 0.5**rung
 
@@ -94,7 +95,7 @@ def _confirm(pattern: Pattern, look: Fingerprints, gate: Gate) -> Verdict:
     if abs(growth_of(first.masses) - 1) > _CREEP:
         return Verdict(UNSTEADY)
     for angle, scale in _COPIES[1 : None if first.masses.std() > _WAVER * first.masses.mean() else 2]:
-        again = verify(pattern, angle, scale)
+        again = verify(pattern, angle, scale, describe=False)
         if again.fingerprint is None:
             return again
         if math.dist(again.fingerprint, first.fingerprint) > FORM_RADIUS:

@@ -13,7 +13,7 @@ from leniarium.search.samplers.patches import RADII
 from leniarium.search.variation.drift import drift, recount
 from leniarium.search.variation.surgery import OPERATIONS, Table, cross, keep, mirror
 
-_OPERATIONS, _WEIGHTS = zip(*OPERATIONS.items(), strict=True)
+_DRAWS = [operation for operation, weight in OPERATIONS.items() for _ in range(weight)]
 _SAME_RULE, _RECOUNT = 0.1, 0.12  # the chances
 
 
@@ -26,8 +26,8 @@ class BodyVariation(Part):
     rings: int = Field(4, ge=1, le=len(RADII), description="The most rings that a kernel may grow.")
 
     def vary(self, parent: Individual, mate: Individual, rng: np.random.Generator) -> Genome:
-        operation = random.choices(_OPERATIONS, _WEIGHTS)[0] if self.surgery else keep
-        if operation is cross and (mate is parent or len(mate.body) != len(parent.body)):
+        operation = random.choice(_DRAWS) if self.surgery else keep
+        if operation is cross and not _can_cross(parent, mate):
             operation = mirror
         rule, cells = parent.rule, operation(Table(parent, mate, rng))
         if operation is keep or random.random() > _SAME_RULE:
@@ -37,3 +37,12 @@ class BodyVariation(Part):
             cells = warp(cells, scale * np.eye(2))
         parents = (parent.key, mate.key) if operation is cross else (parent.key,)
         return Genome(rule, to_grid(cells), "drift" if operation is keep else operation.__name__, parents)
+
+
+def _can_cross(parent: Individual, mate: Individual) -> bool:
+    """The mate is rescaled to the parent's R, so the two must not be far apart."""
+    return (
+        mate.key != parent.key
+        and len(mate.body) == len(parent.body)
+        and 1 / 3 < mate.rule.R / parent.rule.R < 3
+    )

@@ -47,4 +47,4 @@ def recount(rule: Rule, most: int) -> tuple[Rule, float]:
     R = RADII[min(len(rings), len(RADII)) - 1]
     kernels = (kernel.model_copy(update={"rings": _rounded(rings)}),)
     ring_width = R / len(rings) / (rule.R / len(kernel.rings))
-    return rule.model_copy(update={"R": float(R), "kernels": kernels}), ring_width
+    return rule.model_copy(update={"R": float(R), "kernels": kernels}), min(ring_width, 3)

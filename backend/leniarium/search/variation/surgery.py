@@ -13,6 +13,8 @@ from leniarium.observe.moments import moments
 from leniarium.search.individual import Individual
 from leniarium.search.shapes import overlay, patch, smooth_noise
 
+_TURNS = (*[0.0] * 5, *[math.pi / 2] * 2, *[None] * 3)
+
 
 class Table(NamedTuple):
     """What an operation has to work with."""
@@ -25,7 +27,8 @@ class Table(NamedTuple):
         """A body, stretched. Most often its long axis lies across, and otherwise down or at any angle."""
         one = self.mate if mate else self.parent
         cells, scale = to_cells(one.body), self.parent.rule.R / one.rule.R
-        turn = random.choices((0, math.pi / 2, random.uniform(0, math.pi)), (5, 2, 3))[0]
+        turn = random.choice(_TURNS)
+        turn = random.uniform(0, math.pi) if turn is None else turn
         flips = [[random.choice((scale, -scale)) * stretch] for stretch in (down, across)]
         return warp(cells, rotation(moments(cells[0])[-1] + turn) * flips)
 
@@ -105,18 +108,18 @@ def reseed(table: Table) -> Cells:
     return table.fresh(1)
 
 
-OPERATIONS: dict[Callable[[Table], Cells], float] = {
-    keep: 3,
-    stretch: 2,
-    resize: 1.5,
-    roughen: 2.5,
-    cut: 2.5,
-    mirror: 2,
-    twist: 1.5,
-    extend: 2,
-    join: 1,
-    bud: 2,
-    cross: 1.5,
-    reseed: 1,
+OPERATIONS: dict[Callable[[Table], Cells], int] = {
+    keep: 6,
+    stretch: 4,
+    resize: 3,
+    roughen: 5,
+    cut: 5,
+    mirror: 4,
+    twist: 3,
+    extend: 4,
+    join: 2,
+    bud: 4,
+    cross: 3,
+    reseed: 2,
 }
 """How often each is tried."""

@@ -66,11 +66,12 @@ def live(
     planes: Any,
     marks: Any,
     start: Any,
+    wait: int,
     every: int,
     boxes: Any,
     frames: Any,
 ) -> None:
-    """For each row of `boxes`, take `every` steps, then note the box there and append its cells to `frames`.
+    """After `wait` steps, for each row of `boxes`: take `every` more, note the box, and add it to `frames`.
 
     `start` holds the box's cells on the first call, and is empty after that. `frames` may be empty too.
     The result does not depend on how the steps are split among calls.
@@ -86,7 +87,7 @@ def live(
         tune(weights, gains, scratch, plans[axes[0].plan], plans[axes[1].plan])
 
     for frame in range(len(boxes)):
-        end = state.age + every
+        end = state.age + every + (0 if frame else wait)
         while state.age < end and state.fate == Fate.ALIVE:
             down, across = plans[axes[0].plan], plans[axes[1].plan]
             # A step in a window may have to be taken again, so it keeps the cells that it started from.

@@ -11,8 +11,11 @@ import numpy as np
 from leniarium.limits import MAX_RADIUS, MAX_WORLD
 
 LEAF = 8
-RADICES = (2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16)
-"""A transform is some passes of radix 4, one pass of a radix from these, and one of radix `LEAF`."""
+RADICES = (2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14)
+"""A transform is some passes of radix 4, one pass of a radix from these, and one of radix `LEAF`.
+
+Radix 16 would need more registers than there are, and is slower than two passes of 4.
+"""
 
 _FACTORS = {
     2 * LEAF * radix * 4**outer: (outer, radix)

@@ -60,7 +60,8 @@ def follow(axis: Any, line: Any, reach: int, size: int) -> tuple[int, int]:
     period = axis.period
     if period == size:
         start, gap = _longest_gap(line, period)
-        return axis.origin + start + gap, period - gap
+        shift = axis.origin + start + gap - axis.first
+        return axis.first + (shift + size // 2) % size - size // 2, period - gap
     # Close in on the box from the middle of its old gap.
     first = axis.first - (period - axis.extent) // 2
     last, index = first + period - 1, (first - axis.origin) % period
