@@ -16,7 +16,7 @@ from leniarium import Kernel, Pattern, Rule, read_patterns, simulate
 from leniarium.errors import InputError
 from leniarium.lenia.engines.cpu.life import Fate
 from leniarium.lenia.engines.cpu.plans import LENGTHS
-from leniarium.lenia.engines.cpu.world import World
+from leniarium.lenia.engines.cpu.world import start_world
 from leniarium.lenia.kernels import growth_curve, is_empty, kernel_profile
 from leniarium.lenia.pattern import place
 from leniarium.lenia.simulation import film
@@ -147,7 +147,7 @@ def test_the_result_does_not_depend_on_how_steps_are_split(catalogue):
     ("mu", "sigma", "fate", "cell"), [(0.9, 0.01, Fate.DEAD, 0), (0.5, 1.0, Fate.FROZEN, 1)]
 )
 def test_a_world_that_can_no_longer_change_is_not_stepped(mu, sigma, fate, cell):
-    world = World(Rule(R=8, T=10, kernels=[Kernel(mu=mu, sigma=sigma)]), 0.5 * noise(1, 20, 20), 64)
+    world = start_world(Rule(R=8, T=10, kernels=[Kernel(mu=mu, sigma=sigma)]), 0.5 * noise(1, 20, 20), 64)
     world.advance(10_000)
     assert (world.fate, world.age < 40) == (fate, True)
     assert (world.cells() == cell).all()

@@ -31,7 +31,7 @@ def _play(search: Search) -> Report:
     return search.tell([evaluate(search.settings, search.ask())])
 
 
-def discover_rows(lead: int = 20, turns: int = 15) -> Iterator[Row]:
+def discover_rows(lead: int = 20, turns: int = 25) -> Iterator[Row]:
     """Timed after `lead` generations, when children have replaced most fresh samples."""
     settings = load_settings("discover")
     search = Search(settings, 0, device="cpu")

@@ -9,7 +9,7 @@ from leniarium.benchmark.peers import peers
 from leniarium.benchmark.timing import Row, Work, side_by_side
 from leniarium.lenia.cores import count_cores
 from leniarium.lenia.engines.cpu.life import Fate
-from leniarium.lenia.engines.cpu.world import World
+from leniarium.lenia.engines.cpu.world import start_world
 from leniarium.lenia.pattern import Pattern
 from leniarium.lenia.rule import Growth, Kernel, Rule
 from leniarium.lenia.simulation import simulate
@@ -29,7 +29,7 @@ def restless(size: int, R: int, growth: Growth = "polynomial") -> Pattern:
     """A world that is still full and changing after the steps that are timed, so that no shortcut applies."""
     rule = Rule(R=R, T=10, growth=growth, kernels=(Kernel(mu=0.15, sigma=0.03),))
     cells = 0.3 * np.random.default_rng(0).random((1, size, size), np.float32)
-    world = World(rule, cells, size)
+    world = start_world(rule, cells, size)
     boxes = world.record(10, STEPS // 10).boxes
     if world.fate != Fate.ALIVE or boxes[:, 2:4].min() + R < size:
         raise RuntimeError(f"the dense world of size {size} and R {R} settled")

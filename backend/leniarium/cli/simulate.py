@@ -129,13 +129,13 @@ def _film(pattern: "Pattern", moments: list[int], size: int) -> "Cells":
     from rich.console import Console
     from rich.progress import track
 
-    from leniarium.lenia.engines.cpu.world import World
+    from leniarium.lenia.engines.cpu.world import start_world
     from leniarium.lenia.kernels import check_rule
     from leniarium.lenia.pattern import check_fit
 
     check_rule(pattern.rule)
     check_fit(pattern.cells, size)
-    world = World(pattern.rule, pattern.cells, size)
+    world = start_world(pattern.rule, pattern.cells, size)
     frames = np.empty((len(moments), pattern.rule.channels, size, size), np.float32)
     rows = {step: row for row, step in enumerate(moments)}
     console = Console(stderr=True)

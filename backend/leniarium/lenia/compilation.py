@@ -20,8 +20,9 @@ _BUILT_IN = (
     "lenia/engines/cpu/*",
     "lenia/kernels",
     "lenia/resampling",
-    "observe/bodies",
-    "observe/moments",
+    "observe/*",
+    "search/gate",
+    "search/variation/drift",
 )
 """Files whose code is compiled into callers in other files."""
 
@@ -50,5 +51,10 @@ def brief(function: F) -> F:
 
 
 def inner(function: F) -> F:
-    """A part of a compiled function. It allocates nothing, and so counts no references."""
+    """A part of a compiled function. It counts no references, so it must not make or return an array."""
     return cast(F, numba.njit(**_INNER, **_OPTIONS)(function))
+
+
+def inlined(function: F) -> F:
+    """A part that is written into its callers. It may return arrays."""
+    return cast(F, numba.njit(inline="always", **_OPTIONS)(function))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from leniarium.errors import InputError
 from leniarium.lenia.cores import on_every_core
-from leniarium.lenia.engines.cpu.world import World
+from leniarium.lenia.engines.cpu.world import start_world
 from leniarium.lenia.kernels import check_rule
 from leniarium.lenia.pattern import Cells, Pattern, check_fit, place
 from leniarium.lenia.rule import Kernel, Rule
@@ -60,7 +60,7 @@ def simulate(
     stop = threading.Event()
 
     def run(pattern: Pattern) -> Cells:
-        world = World(pattern.rule, pattern.cells, size)
+        world = start_world(pattern.rule, pattern.cells, size)
         burst = max(1, _BURST_CELLS // (size * size * len(pattern.rule.kernels)))
         for done in range(0, steps, burst):
             if not stop.is_set():
@@ -90,7 +90,7 @@ def _on_reference(patterns: Sequence[Pattern], steps: int, size: int, device: st
 def film(pattern: Pattern, steps: int, size: int, every: int = 1) -> NDArray[np.float32]:
     """(frames, channels, size, size): the world at the start, and then after each `every` steps."""
     _check([pattern], steps, size)
-    world = World(pattern.rule, pattern.cells, size)
+    world = start_world(pattern.rule, pattern.cells, size)
     frames = np.zeros((1 + steps // every, pattern.rule.channels, size, size), np.float32)
     world.record(1, 0).paste(frames[:1])
     world.record(steps // every, every).paste(frames[1:])

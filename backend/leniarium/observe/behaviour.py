@@ -50,7 +50,7 @@ def behaviour_of(trace: Trace, rule: Rule, every: int) -> Behaviour:
     frame_time = every / rule.T
     magnitudes = np.abs(trace.harmonics)
     power = (magnitudes**2).mean(axis=(0, 1))
-    symmetry, speed = _symmetry(power), pace(trace, rule, every)
+    symmetry, speed = _symmetry(power), pace(trace.centre, rule.R, rule.T, every)
 
     # The rings scale with the body, so a change of size is counted beside the change of shape.
     shapes = np.column_stack(

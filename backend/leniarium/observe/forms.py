@@ -25,26 +25,25 @@ _HEAD = 16  # these entries alone rule out most pairs
 
 
 @brief
-def _fingerprint(harmonics: Any, radii: Any, R: float, speed: float) -> Any:
+def measure_fingerprint(trace: Trace, R: float, T: float, every: int) -> Fingerprints:
+    """`fingerprint` for compiled code."""
     result = np.zeros(FINGERPRINT_SIZE, np.float32)
     magnitudes = result[2:].reshape(HARMONICS, RINGS)
-    for frame in harmonics:
+    for frame in trace.harmonics:
         for ring in range(RINGS):
             for order in range(HARMONICS):
                 magnitudes[order, ring] += np.sqrt(
                     frame[ring, order].real ** 2 + frame[ring, order].imag ** 2
                 )
     magnitudes *= RINGS / 3 / (magnitudes[0].sum() + 1e-9)
-    result[0], result[1] = math.log(radii.mean() / R), math.sqrt(speed + 0.01)
+    result[0] = math.log(trace.radius.mean() / R)
+    result[1] = math.sqrt(pace(trace.centre, R, T, every) + 0.01)
     return result
 
 
 def fingerprint(trace: Trace, rule: Rule, every: int) -> Fingerprints:
     """Size, speed, and then each harmonic's mean magnitude ring by ring, relative to the mean cell."""
-    result: Fingerprints = _fingerprint(
-        trace.harmonics, trace.radius, float(rule.R), pace(trace, rule, every)
-    )
-    return result
+    return measure_fingerprint(trace, float(rule.R), float(rule.T), every)
 
 
 def as_picture(fingerprint: Fingerprints) -> NDArray[np.float32]:

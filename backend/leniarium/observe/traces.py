@@ -11,7 +11,6 @@ from leniarium.lenia.engines.cpu.fourier import multiply
 from leniarium.lenia.engines.cpu.vectors import LANES
 from leniarium.lenia.engines.cpu.world import Recording
 from leniarium.lenia.resampling import bordered, sample
-from leniarium.lenia.rule import Rule
 from leniarium.observe.bodies import find_bodies
 from leniarium.observe.moments import moments
 
@@ -40,10 +39,15 @@ class Trace(NamedTuple):
 
 
 @compiled
-def _trace(boxes: Any, cells: Any, channels: int, gap: float, directions: Any, waves: Any) -> Any:
+def trace(recording: Recording, gap: float) -> Trace:
+    """Cells within `gap` of each other are one body."""
+    channels, boxes, cells = recording
     frames = len(boxes)
     mass, centre, radius = np.zeros(frames), np.zeros((frames, 2)), np.zeros(frames)
-    harmonics, unity = np.zeros((frames, RINGS, len(waves), LANES), np.float32), np.zeros((frames + 4) // 5)
+    harmonics, unity = (
+        np.zeros((frames, RINGS, len(_WAVE_VECTORS), LANES), np.float32),
+        np.zeros((frames + 4) // 5),
+    )
     rings, part = np.empty((RINGS, _ANGLES), np.float32), np.empty((RINGS, LANES), np.float32)
     for frame in range(frames):
         top, left, height, width, at = boxes[frame]
@@ -58,22 +62,14 @@ def _trace(boxes: Any, cells: Any, channels: int, gap: float, directions: Any, w
         for circle in range(RINGS * _CIRCLES):
             r = (circle + 0.5) / (RINGS * _CIRCLES) * _SPAN * radius[frame]
             for angle in range(_ANGLES):
-                value = sample(plane, mid_y + r * directions[0, angle], mid_x + r * directions[1, angle])
+                value = sample(plane, mid_y + r * _DIRECTIONS[0, angle], mid_x + r * _DIRECTIONS[1, angle])
                 rings[circle // _CIRCLES, angle] += value
-        for vector in range(len(waves)):
-            multiply(rings, RINGS, _ANGLES, waves[vector], part)
+        for vector in range(len(_WAVE_VECTORS)):
+            multiply(rings, RINGS, _ANGLES, _WAVE_VECTORS[vector], part)
             for ring in range(RINGS):
                 for lane in range(LANES):
                     harmonics[frame, ring, vector, lane] = part[ring, lane]
-    return mass, centre, radius, harmonics.reshape(frames, RINGS, 2 * HARMONICS), unity
-
-
-def trace(recording: Recording, gap: float) -> Trace:
-    """Cells within `gap` of each other are one body."""
-    mass, centre, radius, harmonics, unity = _trace(
-        recording.boxes, recording.cells, recording.channels, float(gap), _DIRECTIONS, _WAVE_VECTORS
-    )
-    return Trace(mass, centre, radius, harmonics.view(np.complex64), unity)
+    return Trace(mass, centre, radius, harmonics.reshape(frames, RINGS, -1).view(np.complex64), unity)
 
 
 def joined(traces: list[Trace]) -> Trace:
@@ -81,16 +77,10 @@ def joined(traces: list[Trace]) -> Trace:
 
 
 @brief
-def stride(centres: Any, every: int) -> float:
-    """The centre's mean travel, in cells a step. Strides of 10 steps leave out the jitter of the grid."""
+def pace(centres: Any, R: float, T: float, every: int) -> float:
+    """How fast the centre moves, in R per T steps. Strides of 10 steps leave out the jitter of the grid."""
     lag, total = min(max(1, 10 // every), len(centres) - 1), 0.0
     for frame in range(lag, len(centres)):
-        total += math.hypot(
-            centres[frame, 0] - centres[frame - lag, 0], centres[frame, 1] - centres[frame - lag, 1]
-        )
-    return total / ((len(centres) - lag) * lag * every)
-
-
-def pace(trace: Trace, rule: Rule, every: int) -> float:
-    """How fast the centre moves, in R per T steps."""
-    return stride(trace.centre, every) * rule.T / rule.R
+        now, then = centres[frame], centres[frame - lag]
+        total += math.hypot(now[0] - then[0], now[1] - then[1])
+    return total / ((len(centres) - lag) * lag * every) * T / R

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leniarium.lenia.engines.cpu.life import Fate
-from leniarium.lenia.engines.cpu.world import World
+from leniarium.lenia.engines.cpu.world import World, start_world
 from leniarium.lenia.pattern import Cells, Pattern
 from leniarium.lenia.resampling import trim, turned
 from leniarium.limits import MAX_RADIUS, MAX_WORLD
@@ -24,7 +24,7 @@ ANGLE, SCALE = 0.646, 1.15
 ONE_BODY = 0.95
 """The share of the mass that the largest body must hold."""
 
-_SETTLE, _EVERY, _STRETCHES, _FRAMES = 500, 2, 10, 25  # steps, and then 10 × 25 frames 2 steps apart
+_SETTLE, _EVERY, _STRETCHES, _FRAMES = 500, 2, 5, 50  # steps, and then 5 × 50 frames 2 steps apart
 _WIDEST = 16  # in R; the catalogue's longest animal spans 15
 
 DIED, SPREAD, SPLIT, UNSTEADY = "died out", "spread without bound", "split apart", "kept growing or fading"
@@ -73,11 +73,11 @@ def verify(
     if extent >= MAX_WORLD:
         return Verdict(SPREAD)
     size = min(1 << int(limit + 3 * reach).bit_length(), MAX_WORLD)
-    world = World(copy.rule, copy.cells, size, min(limit, size - 1))
+    world = start_world(copy.rule, copy.cells, size, min(limit, size - 1))
 
     if screen:
         early = world.record(25, 8, wait=100)
-        if reason := end_of(world) or screen(fingerprint(trace(early, R), copy.rule, 8)):
+        if reason := end_of(world) or screen(fingerprint(trace(early, copy.rule.R), copy.rule, 8)):
             return Verdict(reason)
     world.advance(_SETTLE - (300 if screen else 0))
     stretches = []
@@ -85,7 +85,7 @@ def verify(
         recording = world.record(_FRAMES, _EVERY)
         if reason := end_of(world):
             return Verdict(reason)
-        stretches.append(trace(recording, R))
+        stretches.append(trace(recording, copy.rule.R))
         if stretches[-1].unity.min() < ONE_BODY:
             return Verdict(SPLIT if stretches[-1].unity.min() else DIED)
     life = joined(stretches)

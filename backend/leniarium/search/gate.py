@@ -6,11 +6,10 @@ size and speed. Its distances are on the same scale as the census's.
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from leniarium.lenia.compilation import brief
+from leniarium.lenia.compilation import brief, compiled
 from leniarium.observe.forms import HARMONICS, Fingerprints, first_within
 from leniarium.observe.traces import RINGS
 
@@ -22,18 +21,19 @@ _WEIGHTS = np.array([1.8, 1.5, *np.outer(_BY_HARMONIC, _BY_RING).ravel()], np.fl
 
 
 @brief
-def _weigh(fingerprints: Any, weights: Any) -> Any:
+def weighed(fingerprints: Fingerprints) -> Fingerprints:
+    """Rows of fingerprints, as the gate sees them."""
     points = np.empty_like(fingerprints)
     for row, values in enumerate(fingerprints):
         for i, value in enumerate(values):
-            points[row, i] = weights[i] * (value if i < 2 else np.sqrt(value + np.float32(0.01)))
+            points[row, i] = _WEIGHTS[i] * (value if i < 2 else np.sqrt(value + np.float32(0.01)))
     return points
 
 
-def weighed(fingerprints: Fingerprints) -> Fingerprints:
-    """Rows of fingerprints, as the gate sees them."""
-    points: Fingerprints = _weigh(fingerprints, _WEIGHTS)
-    return points
+@compiled
+def meet(fingerprint: Fingerprints, known: Fingerprints, radius: float) -> int:
+    """The first row of `known` that bars a fingerprint, or -1."""
+    return first_within(weighed(fingerprint.reshape(1, -1))[0], known, radius)
 
 
 @dataclass
@@ -47,6 +47,6 @@ class Gate:
     """The row of the form that barred the way."""
 
     def bars(self, fingerprint: Fingerprints) -> str | None:
-        row = first_within(weighed(fingerprint[None])[0], self.known, self.radius)
+        row = meet(fingerprint, self.known, self.radius)
         self.met = row if row >= 0 else None
         return KNOWN if row >= 0 else None

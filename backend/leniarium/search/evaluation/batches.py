@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from leniarium.lenia.cores import on_every_core
-from leniarium.lenia.engines.cpu.world import World
+from leniarium.lenia.engines.cpu.world import start_world
 from leniarium.lenia.pattern import Pattern, to_cells
 from leniarium.observe.forms import FINGERPRINT_SIZE, FORM_RADIUS, cover, fingerprint, nearest
 from leniarium.observe.moments import moments
@@ -15,12 +15,13 @@ from leniarium.search.evaluation.appraisal import appraise
 from leniarium.search.evaluation.ladder import climb
 from leniarium.search.evaluation.measuring import individual_of
 from leniarium.search.evaluation.plain import grow
-from leniarium.search.gate import Gate
+from leniarium.search.gate import Gate, weighed
 from leniarium.search.individual import Candidate, Individual
 from leniarium.search.report import Batch, Outcome, Sighting
 from leniarium.search.samplers import PatchSampler
 from leniarium.search.settings import Settings
 from leniarium.search.trials import Ladder
+from leniarium.search.variation.drift import drift
 
 
 def evaluate(settings: Settings, batch: Batch, device: str = "auto") -> Outcome:
@@ -55,7 +56,9 @@ def warm_up() -> None:
         genome = PatchSampler().sample(rng, 256)
     cells, blank = to_cells(genome.start), np.zeros((1, FINGERPRINT_SIZE), np.float32)
     appraise(Pattern(genome.rule, cells))
-    fingerprint(trace(World(genome.rule, cells, 256).record(2, 1), genome.rule.R), genome.rule, 1)
+    fingerprint(trace(start_world(genome.rule, cells, 256).record(2, 1), genome.rule.R), genome.rule, 1)
     moments(cells[0])
+    climb(Candidate(key=1, generation=0, **genome._asdict()), 256, 150, Gate(weighed(blank), 1.0), 0)
     Gate(blank, 1.0).bars(blank[0])
+    drift(genome.rule)
     nearest(blank, blank[cover(blank)])

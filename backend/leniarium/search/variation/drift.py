@@ -2,6 +2,7 @@
 
 import random
 
+from leniarium.lenia.compilation import brief
 from leniarium.lenia.rule import Kernel, Rule
 from leniarium.search.samplers.patches import RADII
 
@@ -12,8 +13,14 @@ def _rounded(rings: list[float]) -> tuple[float, ...]:
     return tuple(round(24 * max(ring, 0) / highest) / 24 if highest > 0 else 1.0 for ring in rings)
 
 
+@brief
+def bounded_sigma(sigma: float) -> float:
+    """In a range where animals can live, and to five places."""
+    return round(min(max(sigma, 1e-4), 1.0) * 1e5) * 1e-5
+
+
 def _sigma(sigma: float) -> float:
-    return round(min(max(sigma, 1e-4), 1), 5)
+    return round(bounded_sigma(sigma), 5)
 
 
 def _stepped(kernel: Kernel, step: float, ring_step: float) -> Kernel:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from leniarium.lenia.compilation import compiled, inner
+from leniarium.lenia.compilation import compiled, inlined, inner
 from leniarium.lenia.engines.cpu.step import step, tune
 from leniarium.lenia.engines.cpu.window import copy_box, fit, follow, pad, project
 
@@ -26,18 +26,36 @@ _SLACK = 4  # cells of room for the box to grow in a new window
 _SHRINK_EVERY = 16
 
 
+@inlined
+def _planes(world: Any) -> Any:
+    """The cells [side, channel], the spectra, the kernels' gains, and a plane of scratch."""
+    planes, channels, count = world.planes, world.kernels[-1].target + 1, len(world.kernels)
+    sides = planes[:channels], planes[channels : 2 * channels]
+    return sides, planes[2 * channels : -count - 1], planes[-count - 1 : -1], planes[-1]
+
+
 @inner
-def _reframe(box: Any, cells: Any, axes: Any, plans: Any, state: Any, reach: int, slacks: Any) -> None:
+def _reframe(world: Any, box: Any, slacks: Any) -> None:
     """Put `box` in a new window, with `slacks` cells of room along each axis."""
+    state, axes, plans = world.state[0], world.axes, world.plans
+    sides, _, gains, scratch = _planes(world)
     for i in range(2):
         extent = axes[i].extent if state.windowed else state.size
-        axes[i].plan, axes[i].period = fit(plans, extent, slacks[i], reach, state.size)
+        axes[i].plan, axes[i].period = fit(plans, extent, slacks[i], world.weights.shape[1] - 1, state.size)
         axes[i].origin = axes[i].first
-    height, width = plans[axes[0].plan].length, plans[axes[1].plan].length
-    for plane in cells:
-        for i in range(height * width):
+    down, across = plans[axes[0].plan], plans[axes[1].plan]
+    for plane in sides[state.side]:
+        for i in range(down.length * across.length):
             plane[i] = 0
-    copy_box(cells, axes, height, box, True)
+    copy_box(sides[state.side], axes, down.length, box, True)
+    tune(world.weights, gains, scratch, down, across)
+
+
+@inner
+def begin(world: Any, box: Any) -> None:
+    _reframe(world, box, (_SLACK, _SLACK))
+    if not world.state[0].windowed:  # empty cells may come to life, so the box is the whole world
+        world.axes[0].extent = world.axes[1].extent = world.state[0].size
 
 
 @inner
@@ -57,35 +75,16 @@ def _fate(axes: Any, limit: int, changed: bool) -> Fate:
 
 
 @compiled
-def live(
-    states: Any,
-    axes: Any,
-    plans: Any,
-    kernels: Any,
-    weights: Any,
-    planes: Any,
-    marks: Any,
-    start: Any,
-    wait: int,
-    every: int,
-    boxes: Any,
-    frames: Any,
-) -> None:
+def live(world: Any, wait: int, every: int, boxes: Any, frames: Any) -> None:
     """After `wait` steps, for each row of `boxes`: take `every` more, note the box, and add it to `frames`.
 
-    `start` holds the box's cells on the first call, and is empty after that. `frames` may be empty too.
-    The result does not depend on how the steps are split among calls.
+    `frames` may be empty. The result does not depend on how the steps are split among calls.
     """
+    states, axes, plans, kernels, weights, _, marks = world
     state, reach = states[0], weights.shape[1] - 1
-    channels, count = kernels[-1].target + 1, len(kernels)
-    sides = planes[: 2 * channels].reshape(2, channels, -1)
-    spectra, gains, scratch = planes[2 * channels : -count - 1], planes[-count - 1 : -1], planes[-1]
+    sides, spectra, gains, scratch = _planes(world)
     lines, marks = marks[: 2 * plans[-1].length].reshape(2, -1), marks[2 * plans[-1].length :]
     box, used = spectra.reshape(-1), 0  # the spectra are not needed between steps
-    if len(start):
-        _reframe(start, sides[state.side], axes, plans, state, reach, (_SLACK, _SLACK))
-        tune(weights, gains, scratch, plans[axes[0].plan], plans[axes[1].plan])
-
     for frame in range(len(boxes)):
         end = state.age + every + (0 if frame else wait)
         while state.age < end and state.fate == Fate.ALIVE:
@@ -114,14 +113,13 @@ def live(
                 ):
                     continue
             copy_box(sides[state.side], axes, down.length, box, False)
-            _reframe(box, sides[state.side], axes, plans, state, reach, slacks)
-            tune(weights, gains, scratch, plans[axes[0].plan], plans[axes[1].plan])
+            _reframe(world, box, slacks)
 
-        cells = channels * axes[0].extent * axes[1].extent
+        cells = len(sides[0]) * axes[0].extent * axes[1].extent
         boxes[frame, 0], boxes[frame, 1] = axes[0].first, axes[1].first
         boxes[frame, 2], boxes[frame, 3], boxes[frame, 4] = axes[0].extent, axes[1].extent, used
         if used + cells <= len(frames):
             copy_box(sides[state.side], axes, plans[axes[0].plan].length, frames[used:], False)
             used += cells
         else:
-            boxes[frame, 2:4] = 0
+            boxes[frame, 2] = boxes[frame, 3] = 0

@@ -24,11 +24,17 @@ KERNEL = np.dtype(
         ("growth", np.int64),
         ("mu", np.float64),
         ("sigma", np.float64),
+        ("birth", np.float64),  # growth is positive within this many σ of μ
         ("share", np.float64),
-        ("barren", np.float64),  # below this potential, growth is negative
     ]
 )
 """The engine takes kernels sorted by target, with at least one for each channel."""
+
+
+@inner
+def barren(kernel: Any) -> float:
+    """Below this potential growth is negative, with a margin wider than a potential's rounding error."""
+    return float(kernel.mu - kernel.birth * kernel.sigma - 1e-5)
 
 
 @emitted
@@ -42,7 +48,7 @@ def _grow(
     mu: Value,
     sharpness: Value,
     share: Value,
-    barren: Value,
+    fertile: Value,
     floor: Value,
     ceiling: Value,
 ) -> Value:
@@ -53,7 +59,7 @@ def _grow(
             u, old = potential[row], before[row]
             gain = bell(GROWTHS[option], (u - mu) * sharpness, vectors) * (share + share) - share
             after[row] = new = vectors.clip(old + gain, floor, ceiling)
-            marks.set_item(row, marks.item(row) | ((u > barren) | (old > 0)).bits())
+            marks.set_item(row, marks.item(row) | ((u > fertile) | (old > 0)).bits())
             changed.set(changed.get() | new.compare("!=", old))
     return changed.get().bits()
 
@@ -140,7 +146,7 @@ def step(
                 kernel.mu,
                 1 / kernel.sigma,
                 kernel.share,
-                kernel.barren,
+                barren(kernel),
                 0.0 if closes else -1e30,
                 1.0 if closes else 1e30,
             )

@@ -1,0 +1,79 @@
+"""The ladder's lower rungs, where nearly every candidate ends. They run as one call, free of the GIL."""
+
+import math
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from leniarium.lenia.compilation import compiled, inlined
+from leniarium.lenia.engines.cpu.life import Fate, live
+from leniarium.lenia.engines.cpu.world import blank_recording, create
+from leniarium.observe.forms import FINGERPRINT_SIZE, measure_fingerprint
+from leniarium.observe.traces import trace
+from leniarium.search.gate import meet
+from leniarium.search.variation.drift import bounded_sigma
+
+LAST_STEPS = 2
+"""Left for the caller, which measures the last two worlds."""
+
+_EVERY = 5  # steps between frames
+_RUNGS = ((0.2, 4, 1.0), (0.45, 6, 0.27), (1.0, 16, 0.27))
+"""For each: the share of the steps, the frames that are looked at, and the widest gap in a body, in R.
+
+Gliders that fly side by side within R count as one body in a census. The narrow gap keeps such flocks out.
+"""
+_NUDGE = 0.14  # the step in log σ before a second try; after a later rung it is halved
+
+
+class End(IntEnum):
+    PASSED = 0
+    DIED = 1
+    SPREAD = 2
+    SPLIT = 3
+    KNOWN = 4
+
+
+@inlined
+def _attempt(world: Any, R: float, T: float, steps: int, known: Any, radius: float) -> Any:
+    """How it ended and on which rung, the known form that it met or -1, and its last fingerprint."""
+    age, look = 0, np.zeros(FINGERPRINT_SIZE, np.float32)
+    for rung in range(len(_RUNGS)):
+        share, frames, gap = _RUNGS[rung]
+        end, recording = int(share * steps) - LAST_STEPS, blank_recording(world, frames)
+        live(world, end - frames * _EVERY - age, _EVERY, recording.boxes, recording.cells)
+        age, fate = end, world.state[0].fate
+        if fate == Fate.DEAD:
+            return End.DIED.value, rung, -1, look
+        if fate == Fate.SPREAD:
+            return End.SPREAD.value, rung, -1, look
+        life = trace(recording, max(gap * R, 1.5))
+        if life.unity.min() < 0.9:
+            return End.SPLIT.value, rung, -1, look
+        look = measure_fingerprint(life, R, T, _EVERY)
+        met = meet(look, known, radius)
+        if met >= 0:
+            return End.KNOWN.value, rung, met, look
+    return End.PASSED.value, len(_RUNGS), -1, look
+
+
+@compiled
+def screen(start: Any, R: float, T: float, steps: int, retries: int, known: Any, radius: float) -> Any:
+    """`start` holds the arguments of `create`. Gives the end, the form met, the factor on σ, the fingerprint
+    and the world.
+
+    Animals live between dying out and spreading, so one that does either is tried again with σ moved the
+    other way.
+    """
+    plans, first, weights, cells, size, limit = start
+    kernels, factor, nudge = first.copy(), 1.0, 0.0
+    while True:
+        world = create(plans, kernels, weights, cells, size, limit)
+        end, rung, met, look = _attempt(world, R, T, steps, known, radius)
+        if not retries or end not in (End.DIED.value, End.SPREAD.value):
+            return end, met, factor, look, world
+        wanted = _NUDGE if end == End.DIED else -_NUDGE
+        nudge = wanted if not nudge else nudge if nudge * wanted > 0 else -nudge / 2
+        factor, retries = factor * math.exp(nudge * 0.5**rung), retries - 1
+        for k in range(len(kernels)):
+            kernels[k].sigma = bounded_sigma(first[k].sigma * factor)
