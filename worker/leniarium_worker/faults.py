@@ -3,10 +3,10 @@
 import errno
 import sqlite3
 
-from leniarium.search.descriptors import DivergedError
 from sqlalchemy.exc import DBAPIError
 
 from leniarium.errors import InputError
+from leniarium.search.descriptors import DivergedError
 from leniarium.store.commits import DiskFullError
 from leniarium.store.database import sqlite_code
 

@@ -1,12 +1,14 @@
 """How Leniarium compiles its inner loops."""
 
 import hashlib
+import logging
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -32,6 +34,25 @@ def _digest() -> str:
     package = Path(__file__).parent.parent
     sources = [path for pattern in _BUILT_IN for path in sorted(package.glob(f"{pattern}.py"))]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
+
+
+class _Notice(event.Listener):
+    """Says once that the wait is for the compiler. Code that comes from the cache starts no event."""
+
+    said = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.said and started.data["dispatcher"].py_func.__module__.startswith("leniarium."):
+            self.said = True
+            logging.getLogger("leniarium").warning(
+                "Compiling Leniarium's engine for this machine. It takes up to half a minute, this once."
+            )
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Notice())  # type: ignore[no-untyped-call]
 
 
 def _cached(function: F, *, nogil: bool) -> F:

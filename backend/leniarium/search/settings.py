@@ -107,7 +107,7 @@ class Settings(Part):
     def estimate_seconds(self, cores: int) -> float | None:
         """A rough running time, from costs measured on one Zen 5 core."""
         cells = self.size**2
-        stepping = 1.5e-3 if isinstance(self.evaluation, Ladder) else 6e-10 * cells * self.steps
+        stepping = 1.1e-3 if isinstance(self.evaluation, Ladder) else 6e-10 * cells * self.steps
         learning = 1.2e-7 * cells if isinstance(self.descriptor, PictureVae) else 0
         pictures = 2200 * self.warmup.catalogue_epochs
         candidates = self.population * (self.warmup.generations + (self.generations or math.inf))
