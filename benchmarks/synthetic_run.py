@@ -95,6 +95,7 @@ def _advance(session: Session, run_id: int, elites: int) -> None:
     )  # fmt: skip
     add_milestone(session, run, progress, seconds=2.0)
     run.seq, run.generation, run.seconds, run.progress = seq, seq, 2.0 * seq, progress.model_dump(mode="json")
+    run.checkpoint = run.token  # a run with none is taken to be half imported, and nothing about it is cached
 
 
 if __name__ == "__main__":

@@ -45,7 +45,7 @@ def test_the_form_explains_checks_and_launches_and_the_run_extends(page, served)
 
 def test_parts_that_do_not_fit_together_are_refused_before_launch(page):
     page.goto("/launch?preset=thesis-2")
-    expect(page.get_by_text("About ")).to_be_visible()
+    expect(page.get_by_text(re.compile(r"About \d+ min"))).to_be_visible()
     page.locator("summary", has_text="Archive").click()
     kind = page.get_by_role("group", name="Archive").get_by_label("Kind")
     kind.select_option("forms")
@@ -117,7 +117,8 @@ def test_a_clone_has_the_settings_of_its_original(page, served, runs):
     assert clone["settings"] == served.run(runs.thesis)["settings"]
 
 
-def test_a_run_is_exported_imported_renamed_and_compared(page, served, runs, download, elites):
+def test_a_run_is_exported_imported_renamed_and_compared(page, served, runs, download, elites, copy_of):
+    other = copy_of(runs.thesis)  # new, so that it is on the first page of runs
     page.goto(f"/runs/{runs.quick}")
     page.get_by_role("button", name="Download").click()
     page.get_by_label("Format").select_option("run")
@@ -137,7 +138,7 @@ def test_a_run_is_exported_imported_renamed_and_compared(page, served, runs, dow
 
     page.get_by_role("link", name="Runs", exact=True).click()
     page.get_by_label("Compare Brought in").check()
-    page.get_by_label(f"Compare Run {runs.thesis}", exact=True).check()
+    page.get_by_label(f"Compare Run {other}", exact=True).check()
     page.get_by_role("button", name="Compare").click()
     expect(page.get_by_role("table", name="Results")).to_contain_text("Forms also in Brought in")
     expect(page.get_by_role("table", name="Settings that differ")).to_contain_text("population")
