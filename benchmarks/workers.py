@@ -104,10 +104,9 @@ def label_without_rest(config: Config, stop: Event) -> None:
 
 
 def store(database: Database, settings: Settings) -> None:
-    """Whatever is not the search's own `ask`, `evaluate` or `tell` counts against the store."""
+    """Whatever is not the search's own `play` counts against the store."""
     from leniarium.search.aml import Search
     from leniarium.search.evaluation import warm_up
-    from leniarium_worker import spreading
     from leniarium_worker.driver import Driver
     from leniarium_worker.live_run import LiveRun
     from leniarium_worker.presence import Presence
@@ -125,13 +124,7 @@ def store(database: Database, settings: Settings) -> None:
 
         setattr(owner, name, timed)
 
-    for owner, name in (
-        (Search, "__init__"),
-        (Search, "ask"),
-        (spreading, "evaluate"),
-        (Search, "tell"),
-        (LiveRun, "commit"),
-    ):
+    for owner, name in ((Search, "__init__"), (Search, "play"), (LiveRun, "commit")):
         clock(owner, name)
     warm_up()
     context = multiprocessing.get_context("spawn")
@@ -147,9 +140,9 @@ def store(database: Database, settings: Settings) -> None:
     with database.read() as session:
         run = lifecycle.get_run(session, run_id)
     print(f"{run.status} after {total:.1f} s and {run.seq} commits: {run.error or run.progress}")
-    for name in ("ask", "evaluate", "tell", "commit"):
+    for name in ("play", "commit"):
         print(f"{name:>9}: {spent[name]:6.2f} s, {spent[name] / total:.1%}")
-    searching = spent["ask"] + spent["evaluate"] + spent["tell"]
+    searching = spent["play"]
     print(f"Database, queue and checkpoints: {1 - searching / total:.1%} of the run (target: under 10%).")
 
 

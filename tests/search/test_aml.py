@@ -34,13 +34,9 @@ SMALL = {
 }
 
 
-def play(search):
-    return search.tell([evaluate(search.settings, search.ask())])
-
-
 def finish(search):
     while not search.done:
-        play(search)
+        search.play()
     return search
 
 
@@ -81,7 +77,7 @@ def test_another_seed_gives_another_archive_and_leaves_global_randomness_alone(f
 def test_reports_rebuild_the_archive(finished):
     search, placements = Search(finished.settings, 7, device="cpu"), {}
     while not search.done:
-        report = play(search)
+        report = search.play()
         assert {one.key for one in report.kept} == report.placed.keys() - placements.keys()
         placements = {key: at for key, at in placements.items() if key not in report.removed} | report.placed
     assert placements == finished.archive.placements
@@ -104,7 +100,7 @@ def test_thesis_4_passes_through_every_phase_and_keeps_nothing_of_the_warm_up(sh
     search = Search(load_settings("thesis-4", THESIS | {"warmup.catalogue_epochs": 1}), 1)
     reports = []
     while not search.done:
-        reports.append(play(search))
+        reports.append(search.play())
     phases = [report.progress.phase for report in reports]
     assert phases == ["pre-training"] * 21 + ["warm-up"] * 2 + ["exploring"] * 5 + ["done"]
     assert reports[21].progress.loss < 0.8 * reports[0].progress.loss
@@ -145,7 +141,7 @@ def test_starred_elites_have_more_children():
     def children(favour):
         search = finish(Search(SMALL["quick"].model_copy(update={"favour_starred": favour}), 7))
         search.favour([starred := next(iter(search.archive.elites))])
-        play(search)
+        search.play()
         return sum(candidate.parents[:1] == (starred,) for candidate in search.ask().candidates)
 
     assert children(True) > children(False)

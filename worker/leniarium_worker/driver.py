@@ -93,7 +93,7 @@ class Driver:
             with self._database.read() as session:
                 live.search.favour(starred_keys(session, self._lease.run_id))
         while not self._is_finished(live):
-            live.play_round(partial(self._spreader.evaluate, self._lease, live.settings))
+            live.play_round(partial(self._spreader.play, self._lease))
             self._on_round(live.search.progress)
             with self._database.read() as session:
                 if not leases.holds(session, self._lease):

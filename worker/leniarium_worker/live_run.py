@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 
 from leniarium.search.aml import Search
-from leniarium.search.report import Batch, Outcome
+from leniarium.search.report import Report
 from leniarium.store.changes import Changes
 from leniarium.store.checkpoints import load_checkpoint
 from leniarium.store.commits import commit_slice
@@ -79,8 +79,8 @@ class LiveRun:
         wanted = max(least, min(WORK_PER_COMMIT * cost, LONGEST_SLICE))
         return self.changes.seconds >= min(wanted, self._committed_seconds)
 
-    def play_round(self, evaluate: Callable[[Batch], list[Outcome]]) -> None:
-        self.changes.add(self.search.tell(evaluate(self.search.ask())))
+    def play_round(self, play: Callable[[Search], Report]) -> None:
+        self.changes.add(play(self.search))
         self._round_seconds.append(self._charge())
 
     def commit(self, lease: Lease, finished: bool) -> Lease | None:

@@ -7,10 +7,11 @@ once all are in. It has the search in memory, so no checkpoint is written or rea
 import time
 from itertools import pairwise
 
+from leniarium.search.aml import Search
 from leniarium.search.evaluation import evaluate
 from leniarium.search.individual import Candidate, Record
 from leniarium.search.packing import pack, unpack
-from leniarium.search.report import Batch, Outcome
+from leniarium.search.report import Batch, Outcome, Report
 from leniarium.search.settings import Settings
 from leniarium.store import offers
 from leniarium.store.broker import Broker
@@ -43,22 +44,28 @@ def chunk_bounds(candidates: int, workers: int) -> list[int]:
 class Spreader:
     def __init__(self, database: Database, broker: Broker, presence: Presence) -> None:
         self._database, self._broker, self._presence = database, broker, presence
-        self._device, self._kind = presence.device, kind_of(presence.device)
+        self._kind = kind_of(presence.device)
         self._called_at = 0.0
 
-    def evaluate(self, lease: Lease, settings: Settings, batch: Batch) -> list[Outcome]:
-        """The batch's outcomes in order. With no worker to spare, this costs one small query."""
+    def play(self, lease: Lease, search: Search) -> Report:
+        """One round of the search. With no worker to spare, this costs one small query."""
         with self._database.read() as session:
             spare = [
                 worker.state
                 for worker in spare_workers(session)
                 if worker.id != self._presence.id and kind_of(worker.device) == self._kind
             ]
+        if not spare:
+            return search.play()
+        return search.tell(self._spread(lease, search.settings, search.ask(), spare))
+
+    def _spread(self, lease: Lease, settings: Settings, batch: Batch, spare: list[str]) -> list[Outcome]:
+        """The batch's outcomes in order. `spare` holds the state of each worker that may help."""
         chunks = {
             a: batch.chunk(a, b) for a, b in pairwise(chunk_bounds(len(batch.candidates), len(spare) + 1))
         }
-        if not spare or len(chunks) < 2:
-            return [evaluate(settings, batch, device=self._device)]
+        if len(chunks) < 2:
+            return [evaluate(settings, batch)]
 
         # The first chunk stays here, and is never packed.
         packed = {
@@ -68,9 +75,9 @@ class Spreader:
             offer_id = offers.make_offer(session, lease, self._kind, pack(batch.chunk(0, 0)), packed)
         self._call_for_help(spare.count("idle"))
         began = time.monotonic()
-        outcomes = {0: evaluate(settings, chunks[0], device=self._device)}
+        outcomes = {0: evaluate(settings, chunks[0])}
         while share := self._take(offer_id):
-            outcomes[share.start] = evaluate(settings, chunks[share.start], device=self._device)
+            outcomes[share.start] = evaluate(settings, chunks[share.start])
 
         # An assistant may be dead or frozen. Doing its chunk over is quicker than waiting out its lease.
         deadline = time.monotonic() + max(1.0, time.monotonic() - began)
@@ -80,7 +87,7 @@ class Spreader:
             if arrived:
                 outcomes.update((start, unpack(Outcome, data)) for start, data in arrived.items())
             elif time.monotonic() > deadline:
-                outcomes[missing[0]] = evaluate(settings, chunks[missing[0]], device=self._device)
+                outcomes[missing[0]] = evaluate(settings, chunks[missing[0]])
             else:
                 time.sleep(POLL_SECONDS)
         return [outcomes[start] for start in chunks]

@@ -20,15 +20,10 @@ from leniarium.search.descriptors.training import draw
 from leniarium.search.evaluation import evaluate
 from leniarium.search.individual import Candidate
 from leniarium.search.presets import load_settings
-from leniarium.search.report import Report
 from leniarium.store import leases, lifecycle
 from leniarium.store.changes import Changes
 from leniarium.store.commits import commit_slice
 from leniarium.store.database import open_database
-
-
-def _play(search: Search) -> Report:
-    return search.tell([evaluate(search.settings, search.ask())])
 
 
 def discover_rows(lead: int = 20, turns: int = 25) -> Iterator[Row]:
@@ -36,9 +31,9 @@ def discover_rows(lead: int = 20, turns: int = 25) -> Iterator[Row]:
     settings = load_settings("discover")
     search = Search(settings, 0, device="cpu")
     for _ in range(lead):
-        _play(search)
+        search.play()
     batch = search.ask()
-    _play(search)
+    search.play()
     name, steps = "A `discover` population, measured and verified", len(batch.candidates) * settings.steps
     yield against(
         name, lambda: evaluate(settings, batch), steps, tuned(restless(settings.size, 13), settings.size)
@@ -53,9 +48,9 @@ def discover_rows(lead: int = 20, turns: int = 25) -> Iterator[Row]:
     try:
         for _ in range(turns):  # the same generations, in turn
             os.sched_setaffinity(0, cores[:2])
-            two += seconds(lambda: _play(search)) / turns
+            two += seconds(search.play) / turns
             os.sched_setaffinity(0, cores[:1])
-            one += seconds(lambda: _play(twin)) / turns
+            one += seconds(twin.play) / turns
     finally:
         os.sched_setaffinity(0, cores)
     yield Row("A `discover` generation on two cores", "s", two, one, "one core")
@@ -89,11 +84,11 @@ def thesis_row(turns: int = 10) -> Row:
             run = lifecycle.create_run(session, settings, preset="thesis-4", seed=0)
             leases.claim(session, run.id, run.seq, "bench", 3600)
         for _ in range(3):
-            changes.add(_play(search))
+            changes.add(search.play())
 
         def play() -> None:
             for _ in range(turns):
-                changes.add(_play(search))
+                changes.add(search.play())
             lease = leases.Lease(run.id, run.seq, run.token)
             if not commit_slice(database, lease, changes, search.progress, search.checkpoint(), False):
                 raise RuntimeError("the benchmark's commit was refused")

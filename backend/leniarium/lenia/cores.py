@@ -1,10 +1,9 @@
 """Work spread over the cores that this process may use."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import takewhile
-from threading import Event
+from threading import Event, Lock
 from typing import TypeVar
 
 A = TypeVar("A")
@@ -18,19 +17,23 @@ def count_cores() -> int:
 def on_every_core(function: Callable[[A], B], items: Iterable[A], stop: Event | None = None) -> list[B]:
     """`function` of each item, in order. It gains only where it releases the GIL.
 
-    An error or Ctrl-C sets `stop`, which a long `function` should watch.
+    Items are drawn as the threads need them. An error or Ctrl-C sets `stop`, which a long `function` should
+    watch.
     """
-    work, stopped = list(enumerate(items)), stop or Event()
-    threads = min(count_cores(), len(work))
+    threads = min(count_cores(), len(items)) if isinstance(items, Sized) else count_cores()
     if threads <= 1:
-        return [function(item) for _, item in work]
+        return [function(item) for item in items]
     results: dict[int, B] = {}
-    queue = iter(work)  # shared: a future for each item would cost more than a small item
+    queue, drawing, stopped = enumerate(items), Lock(), stop or Event()
 
     def drain(others: Iterable[Future[None]] = ()) -> None:
+        """The threads share one queue: a future for each item would cost more than a small item."""
         try:
-            for index, item in takewhile(lambda _: not stopped.is_set(), queue):
-                results[index] = function(item)
+            while not stopped.is_set():
+                with drawing:
+                    if (drawn := next(queue, None)) is None:
+                        break
+                results[drawn[0]] = function(drawn[1])
             for other in others:
                 other.result()
         except BaseException:
@@ -39,4 +42,4 @@ def on_every_core(function: Callable[[A], B], items: Iterable[A], stop: Event | 
 
     with ThreadPoolExecutor(threads - 1) as pool:
         drain([pool.submit(drain) for _ in range(threads - 1)])
-    return [results[index] for index in range(len(work))]
+    return [results[index] for index in range(len(results))]

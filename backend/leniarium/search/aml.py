@@ -1,7 +1,8 @@
 """AML: MAP-Elites with descriptors that are learned on the way (Algorithm 3 of Vassbotn 2023)."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, tee
 from typing import Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from leniarium.observe.forms import FORM_RADIUS
 from leniarium.search.breeding import breed, seeded
 from leniarium.search.descriptors import DivergedError, PictureVae
 from leniarium.search.descriptors.model import Arrays, Points
+from leniarium.search.evaluation.batches import evaluate_each
 from leniarium.search.genome import Genome
 from leniarium.search.individual import Candidate, Individual, Record
 from leniarium.search.packing import pack, unpack
@@ -78,13 +80,20 @@ class Search:
     def ask(self) -> Batch:
         """The next generation's candidates. Until `tell`, it gives the same batch."""
         if self._asked is None:
-            genomes = [] if self._state.rounds < self._state.lessons else self._breed(self._rng(0))
-            candidates = tuple(
-                Candidate(key=key, generation=max(self.generation, 0), **genome._asdict())
-                for key, genome in enumerate(genomes, self._state.evaluations)
-            )
-            self._asked = Batch(seed=self.seed, candidates=candidates, known=self.archive.known())
+            with seeded(rng := self._rng(0)):
+                self._asked = Batch(
+                    seed=self.seed, candidates=tuple(self._candidates(rng)), known=self.archive.known()
+                )
         return self._asked
+
+    def play(self) -> Report:
+        """`ask`, `evaluate` and `tell` in this process. Evaluation starts while the rest are being bred."""
+        known = self.archive.known()
+        with seeded(rng := self._rng(0)):
+            candidates, copies = tee(self._candidates(rng))
+            outcome = evaluate_each(self.settings, self.seed, known, candidates)
+        self._asked = Batch(seed=self.seed, candidates=tuple(copies), known=known)
+        return self.tell([outcome])
 
     def tell(self, outcomes: Sequence[Outcome]) -> Report:
         """Train, describe and insert."""
@@ -199,7 +208,13 @@ class Search:
         )
         return self._lessons
 
-    def _breed(self, rng: np.random.Generator) -> list[Genome]:
+    def _candidates(self, rng: np.random.Generator) -> Iterator[Candidate]:
+        genomes = () if self._state.rounds < self._state.lessons else self._breed(rng)
+        generation = max(self.generation, 0)
+        for key, genome in enumerate(genomes, self._state.evaluations):
+            yield Candidate(key=key, generation=generation, **genome._asdict())
+
+    def _breed(self, rng: np.random.Generator) -> Iterator[Genome]:
         pool = (self._state.nursery if self.generation < 0 else ()) or self._founders
         kin = self._kin() if self._state.starred and self.archive.elites else []
 
@@ -210,10 +225,9 @@ class Search:
             return favoured + self.archive.select(count - len(favoured), rng)
 
         fresh = 0 if self._founders else self.settings.variation.fresh
-        with seeded(rng):
-            genomes = breed(self.settings, select if pool or self.archive.elites else None, fresh, rng)
+        genomes = breed(self.settings, select if pool or self.archive.elites else None, fresh, rng)
         founders = [Genome(one.rule, one.body, "founder", (one.key,)) for one in self._founders]
-        return founders + genomes[len(founders) :] if self.generation == 0 else genomes
+        return chain(founders, islice(genomes, len(founders), None)) if self.generation == 0 else genomes
 
     def _kin(self) -> list[Individual]:
         """The elites around the starred founders and the starred elites."""

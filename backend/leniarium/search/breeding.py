@@ -30,17 +30,14 @@ def seeded(rng: np.random.Generator) -> Iterator[None]:
 
 def breed(
     settings: Settings, select: Selection | None, fresh: float, rng: np.random.Generator
-) -> list[Genome]:
+) -> Iterator[Genome]:
     """Children of the parents that `select` gives, if there are any, and then a share of `fresh` samples."""
     count = round(settings.population * (1 - fresh)) if select else 0
     parents = select(count) if select and count else []
-    children = [
-        _fitted(settings.variation.vary(parent, parents[i - 1], rng), settings.size)
-        for i, parent in enumerate(parents)
-    ]
-    return children + [
-        settings.sampler.sample(rng, settings.size) for _ in range(settings.population - count)
-    ]
+    for i, parent in enumerate(parents):
+        yield _fitted(settings.variation.vary(parent, parents[i - 1], rng), settings.size)
+    for _ in range(settings.population - count):
+        yield settings.sampler.sample(rng, settings.size)
 
 
 def _fitted(genome: Genome, size: int) -> Genome:

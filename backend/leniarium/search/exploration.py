@@ -11,7 +11,6 @@ from typing import Any
 from leniarium.lenia.formats import write_patterns
 from leniarium.lenia.pattern import Pattern
 from leniarium.search.aml import Search
-from leniarium.search.evaluation import evaluate
 from leniarium.search.exports import elite_pattern, provenance
 from leniarium.search.individual import Individual
 from leniarium.search.presets import load_settings, read_settings
@@ -61,7 +60,7 @@ def explore(
     deadline = began + 60 * (settings.minutes or math.inf)
     while not search.done:
         started = time.monotonic()
-        report = search.tell([evaluate(settings, search.ask(), device)])
+        report = search.play()
         if on_progress:
             on_progress(report.progress)
         if 2 * time.monotonic() - started > deadline:  # another round would not fit

@@ -1,13 +1,14 @@
 """Evaluate a batch on every core."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 import numpy as np
 
 from leniarium.lenia.cores import on_every_core
 from leniarium.lenia.engines.cpu.world import start_world
 from leniarium.lenia.pattern import Pattern, to_cells
-from leniarium.observe.forms import FINGERPRINT_SIZE, FORM_RADIUS, cover, fingerprint, nearest
+from leniarium.observe.forms import FINGERPRINT_SIZE, FORM_RADIUS, Fingerprints, cover, fingerprint, nearest
 from leniarium.observe.moments import moments
 from leniarium.observe.traces import trace
 from leniarium.search.breeding import seeded
@@ -24,9 +25,16 @@ from leniarium.search.trials import Ladder
 from leniarium.search.variation.drift import drift
 
 
-def evaluate(settings: Settings, batch: Batch, device: str = "auto") -> Outcome:
-    """Worlds are stepped on the CPU, whatever `device` trains the descriptor."""
-    trial, known = settings.evaluation, np.require(batch.known, np.float32, ["C", "W"])
+def evaluate(settings: Settings, batch: Batch) -> Outcome:
+    """Grow and measure a batch, or a chunk of one, on this machine's CPU."""
+    return evaluate_each(settings, batch.seed, batch.known, batch.candidates)
+
+
+def evaluate_each(
+    settings: Settings, seed: int, known: Fingerprints, candidates: Iterable[Candidate]
+) -> Outcome:
+    """`evaluate` for candidates that are still being made."""
+    trial, known = settings.evaluation, np.require(known, np.float32, ["C", "W"])
 
     def judge(candidate: Candidate) -> tuple[Individual | str, Sighting | None]:
         sighting = None
@@ -38,9 +46,9 @@ def evaluate(settings: Settings, batch: Batch, device: str = "auto") -> Outcome:
             grown = grow(candidate, settings.size, settings.steps)
         if isinstance(grown, str):
             return grown, sighting
-        return individual_of(candidate, grown, settings.fitness, batch.seed), sighting
+        return individual_of(candidate, grown, settings.fitness, seed), sighting
 
-    results = on_every_core(judge, batch.candidates)
+    results = on_every_core(judge, candidates)
     reasons = (result if isinstance(result, str) else result.rejection for result, _ in results)
     return Outcome(
         individuals=tuple(result for result, _ in results if isinstance(result, Individual)),
