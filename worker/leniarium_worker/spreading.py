@@ -5,6 +5,7 @@ once all are in. It has the search in memory, so no checkpoint is written or rea
 """
 
 import time
+from collections.abc import Sequence
 from itertools import pairwise
 
 from leniarium.search.aml import Search
@@ -59,7 +60,7 @@ class Spreader:
             return search.play()
         return search.tell(self._spread(lease, search.settings, search.ask(), spare))
 
-    def _spread(self, lease: Lease, settings: Settings, batch: Batch, spare: list[str]) -> list[Outcome]:
+    def _spread(self, lease: Lease, settings: Settings, batch: Batch, spare: Sequence[str]) -> list[Outcome]:
         """The batch's outcomes in order. `spare` holds the state of each worker that may help."""
         chunks = {
             a: batch.chunk(a, b) for a, b in pairwise(chunk_bounds(len(batch.candidates), len(spare) + 1))
