@@ -1,0 +1,32 @@
+"""What each ingredient of `discover` adds: the forms found in equal time with one left out.
+
+taskset --cpu-list 0 python benchmarks/ingredients.py [--minutes 1] [--seeds 1 2 3] [NAME ...]
+"""
+
+import argparse
+from typing import Any
+
+import leniarium
+
+WITHOUT: dict[str, dict[str, Any]] = {
+    "nothing": {},
+    "learning": {"descriptor.kind": "projection"},
+    "guidance": {"archive.guidance": 0},
+    "surgery": {"variation.surgery": False},
+    "roaming": {"archive.roaming": 0},
+    "retries": {"evaluation.retries": 0},
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", default=list(WITHOUT), metavar="NAME", help=", ".join(WITHOUT))
+    parser.add_argument("--minutes", type=float, default=1)
+    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
+    options = parser.parse_args()
+    leniarium.explore("discover", seed=0, generations=1, overrides={"population": 200})  # loads everything
+    for name in options.names:
+        runs = (
+            leniarium.explore("discover", seed, minutes=options.minutes, overrides=WITHOUT[name])
+            for seed in options.seeds
+        )
+        print(f"Without {name}: {[run.progress.forms for run in runs]} forms", flush=True)
