@@ -13,8 +13,7 @@ from leniarium.analysis.variants import outcome_of, survival_map, under_rule
 from leniarium.analysis.work import roomy_size
 from leniarium.api.cards import individual
 from leniarium.api.schemas.individuals import Individual
-from leniarium.api.schemas.queries import Beginning, Shot
-from leniarium.api.schemas.study import (
+from leniarium.api.schemas.inspection import (
     Frames,
     KernelCurves,
     NewVariant,
@@ -23,6 +22,7 @@ from leniarium.api.schemas.study import (
     SurvivalMap,
     Track,
 )
+from leniarium.api.schemas.queries import Beginning, Shot
 from leniarium.api.services import LIVE, LONG, Served, Services
 from leniarium.api.shelving import add_patterns
 from leniarium.api.subjects import living, load_subject, start_of

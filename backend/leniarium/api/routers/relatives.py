@@ -14,7 +14,7 @@ from leniarium.api.cards import card_fields, cards
 from leniarium.api.errors import NO_CATALOGUE
 from leniarium.api.pictures import data_url
 from leniarium.api.schemas.individuals import Card
-from leniarium.api.schemas.study import (
+from leniarium.api.schemas.inspection import (
     Ancestor,
     CatalogueMatch,
     Change,
