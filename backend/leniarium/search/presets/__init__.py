@@ -3,6 +3,7 @@
 import difflib
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
+from functools import reduce
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, get_args
@@ -24,9 +25,12 @@ def preset_names() -> list[str]:
     return [*_FIRST, *sorted(names - {*_FIRST})]
 
 
-def load_settings(preset: str, overrides: Mapping[str, Any] | None = None) -> Settings:
-    """A preset's settings. Keys of `overrides` may be nested or dotted."""
-    return override_settings(_preset(preset), overrides)
+def load_settings(
+    preset: str, overrides: Mapping[str, Any] | None = None, *more: Mapping[str, Any]
+) -> Settings:
+    """A preset's settings. Keys of `overrides` may be nested or dotted. `more` of them apply in turn."""
+    *earlier, last = overrides or {}, *more
+    return override_settings(reduce(_merge, earlier, _preset(preset)), last)
 
 
 def override_settings(base: Mapping[str, Any], overrides: Mapping[str, Any] | None = None) -> Settings:
@@ -39,15 +43,18 @@ def override_settings(base: Mapping[str, Any], overrides: Mapping[str, Any] | No
 
 def read_settings(path: str | Path, overrides: Mapping[str, Any] | None = None) -> Settings:
     """The settings in a TOML file."""
+    return override_settings(_inherit(read_toml(path)), overrides)
+
+
+def read_toml(path: str | Path) -> dict[str, Any]:
     try:
         with Path(path).open(encoding="utf-8-sig") as file:
             text = file.read(MAX_SETTINGS_BYTES + 1)
         if len(text) > MAX_SETTINGS_BYTES:
             raise InputError(f"{path} is longer than the limit of {MAX_SETTINGS_BYTES:,} bytes for settings")
-        tree = tomllib.loads(text)
+        return tomllib.loads(text)
     except (OSError, UnicodeError, RecursionError, tomllib.TOMLDecodeError) as error:
         raise InputError(f"cannot read settings from {path} as UTF-8 TOML: {error}") from None
-    return override_settings(_inherit(tree), overrides)
 
 
 def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:
