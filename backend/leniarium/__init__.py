@@ -11,12 +11,14 @@ if TYPE_CHECKING:
     from leniarium.lenia.rule import Rule as Rule
     from leniarium.lenia.simulation import simulate as simulate
     from leniarium.search.exploration import explore as explore
+    from leniarium.search.own import Own as Own
 
 __version__ = "0.1.0"
 
 # Loaded on first use, so that the command line starts without NumPy, numba or PyTorch.
 _MODULES = {
     "Kernel": "lenia.rule",
+    "Own": "search.own",
     "Pattern": "lenia.pattern",
     "Rule": "lenia.rule",
     "explore": "search.exploration",

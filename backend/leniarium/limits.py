@@ -45,6 +45,7 @@ MAX_MINUTES = 525_600  # a year
 MAX_SEARCH_STEPS = 10_000  # of one candidate
 MAX_GENERATION_CELLS = 2**26  # population × size², where a search keeps whole worlds
 MAX_SETTINGS_BYTES = 100_000
+MAX_DIMENSIONS = 64  # numbers in a descriptor
 MAX_STUDY_METHODS = 16
 MAX_STUDY_RUNS = 2_000  # methods × seeds
 MAX_METHOD_NAME = 60  # characters

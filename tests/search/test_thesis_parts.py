@@ -65,7 +65,6 @@ def test_the_dead_score_minus_100_and_an_empty_kernel_is_dropped_as_dead(parent)
         load_settings("thesis-1"), Batch(seed=0, candidates=candidates, known=fingerprints_of([]))
     )
     assert [(one.category, one.fitness) for one in outcome.individuals] == [("dead", -100)]
-    assert outcome.dropped == {"died out": 1}
 
 
 def test_a_cell_keeps_the_fittest_and_a_tie_goes_to_the_newcomer(parent):

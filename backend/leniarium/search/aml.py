@@ -1,81 +1,80 @@
-"""AML: MAP-Elites with descriptors that are learned on the way (Algorithm 3 of Vassbotn 2023)."""
+"""The generation loop of AML (Algorithm 3 of Vassbotn 2023). Every other method is it with other parts."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, tee
+from itertools import tee
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, SkipValidation
 
 from leniarium.errors import InputError
-from leniarium.lenia.pattern import check_fit, to_cells
 from leniarium.limits import MAX_SEED
-from leniarium.observe.forms import FORM_RADIUS
-from leniarium.search.breeding import breed, seeded
-from leniarium.search.descriptors import DivergedError, PictureVae
-from leniarium.search.descriptors.model import Arrays, Points
+from leniarium.search.breeding import seeded
+from leniarium.search.descriptors.model import Points
 from leniarium.search.evaluation.batches import evaluate_each
-from leniarium.search.genome import Genome
-from leniarium.search.individual import Candidate, Individual, Record
+from leniarium.search.individual import Candidate, Individual
+from leniarium.search.learning import Learner
+from leniarium.search.own import Own
 from leniarium.search.packing import pack, unpack
-from leniarium.search.pretraining import Lessons
-from leniarium.search.report import Batch, Outcome, Phase, Progress, Report
+from leniarium.search.parents import Parents
+from leniarium.search.report import Batch, Outcome, Progress, Report
 from leniarium.search.settings import Settings
-from leniarium.search.trials import Ladder
+from leniarium.search.state import State
 
 _REJECTS = 4  # reported a generation
-_KIN = 8  # elites that are favoured around each star
-
-
-class _State(Record):
-    """A checkpoint. It needs no random state: each round draws from the seed and its own number."""
-
-    lessons: int = 0
-    """Rounds of pre-training that the run takes."""
-    rounds: int = 0
-    evaluations: int = 0
-    loss: float | None = None
-    starred: tuple[int, ...] = ()
-    nursery: tuple[Individual, ...] = ()
-    """The living of the last warm-up generation."""
-    model: SkipValidation[Arrays] = Field(default_factory=dict)
-    archive: SkipValidation[Arrays] = Field(default_factory=dict)
 
 
 class Search:
     """Call `ask`, evaluate the batch anywhere, and `tell` the outcomes, until `done`."""
 
     def __init__(
-        self, settings: Settings, seed: int, founders: Sequence[Individual] = (), device: str = "auto"
+        self,
+        settings: Settings,
+        seed: int,
+        founders: Sequence[Individual] = (),
+        device: str = "auto",
+        *,
+        weights: bytes | None = None,
+        own: Own | None = None,
+    ) -> None:
+        """`weights` are another run's, as `weights.weights_of` gives them."""
+        self._assemble(settings, seed, founders, device, own or Own())
+        if weights is not None:
+            self.learner.start_from(weights)
+        elif settings.weights_from is not None:
+            raise InputError(
+                f"weights_from names stored run {settings.weights_from}, and its weights were not given; "
+                "in Python, pass an earlier result's as weights="
+            )
+        lessons = self.learner.lessons.count if settings.needs_catalogue else 0
+        self._state = State(lessons=lessons, own=tuple(self._own.functions))
+
+    def _assemble(
+        self, settings: Settings, seed: int, founders: Sequence[Individual], device: str, own: Own
     ) -> None:
         if not isinstance(seed, int | np.integer) or not 0 <= seed <= MAX_SEED:
             raise InputError(f"a seed is a whole number from 0 to 2⁶³ − 1, got {seed!r}")
-        for founder in founders:
-            check_fit(to_cells(founder.body), settings.size)
-        self.settings, self.seed = settings, int(seed)
-        self.model = settings.descriptor.build(settings.size, self.seed, device)
-        trial = settings.evaluation
-        self.archive = settings.archive.build(
-            FORM_RADIUS * (trial.novelty if isinstance(trial, Ladder) else 1)
-        )
-        self._founders = [
-            one.model_copy(update={"key": -1 - i, "start": one.body}) for i, one in enumerate(founders)
-        ]
-        self._lessons: Lessons | None = None
-        self._state = _State(lessons=self._catalogue().count if settings.needs_catalogue else 0)
+        self.settings, self.seed, self._own = settings, int(seed), own
+        self.learner, self.archive = Learner(settings, self.seed, device, own), settings.new_archive()
+        self.archive.bounds = self.learner.bounds
+        self._parents = Parents(settings, founders, self.archive, self.learner)
         self._starred: tuple[int, ...] = ()
         self._asked: Batch | None = None
+        self._progress: Progress | None = None
 
     @property
     def generation(self) -> int:
         """Generations done. It is negative until the warm-up is over."""
-        return self._state.rounds - self._state.lessons - self.settings.warmup.generations
+        return self._state.generation(self.settings)
 
     @property
     def done(self) -> bool:
-        return self.generation >= (self.settings.generations or math.inf)
+        return self._state.is_done(self.settings)
+
+    @property
+    def progress(self) -> Progress:
+        self._progress = self._progress or self._state.progress(self.settings, self.archive)
+        return self._progress
 
     def ask(self) -> Batch:
         """The next generation's candidates. Until `tell`, it gives the same batch."""
@@ -97,35 +96,31 @@ class Search:
 
     def tell(self, outcomes: Sequence[Outcome]) -> Report:
         """Train, describe and insert."""
-        candidates, archive, rng = self.ask().candidates, self.archive, self._rng(1)
+        state, archive, rng = self._state, self.archive, self._rng(1)
+        candidates, before = self.ask().candidates, dict(archive.placements)
         individuals = [one for outcome in outcomes for one in outcome.individuals]
-        newcomers = [one for one in individuals if one.rejection is None]
-        before, nursery, rebuilt = dict(archive.placements), self._state.nursery, False
+        newcomers = [self._own.scored(one) for one in individuals if one.rejection is None]
+        nursery, rebuilt = state.nursery, False
 
-        points, loss = self._learn(newcomers, rng)
-        if self.generation < 0:
+        loss: float | None
+        if state.rounds < state.lessons:
+            loss = self.learner.pretrain(state.rounds, rng)
+        elif self.generation < 0:
+            _, loss = self.learner.learn(newcomers, [], rng)
             nursery = tuple(one for one in newcomers if one.category != "dead") or nursery
-        elif newcomers or archive.elites:
-            if first := not archive.elites:
-                archive.lay_out(np.concatenate([points, self._describe(nursery)]), rng)
-            archive.insert(newcomers, points)
-            archive.credit(candidates, [seen for outcome in outcomes for seen in outcome.sightings])
-            if rebuilt := self.generation in self.settings.rebuilds or archive.outgrown():
-                fresh = self._describe(list(archive.elites.values()))
-                if not first:
-                    archive.lay_out(fresh, rng)
-                archive.rebuild(fresh)
-            nursery = ()
+        else:
+            points, loss = self.learner.learn(newcomers, list(archive.elites.values()), rng)
+            if newcomers or archive.elites:
+                self._insert(newcomers, points, rng)
+                archive.credit(candidates, [seen for outcome in outcomes for seen in outcome.sightings])
+                if rebuilt := self._is_rebuild_due():
+                    loss = self._rebuild(bool(before), rng) or loss
+                archive.settle(rng)
+                nursery = ()
 
-        state, self._asked = self._state, None
-        self._state = _State(
-            lessons=state.lessons,
-            rounds=state.rounds + 1,
-            evaluations=state.evaluations + len(candidates),
-            loss=state.loss if loss is None else loss,
-            starred=self._starred,
-            nursery=nursery,
-        )
+        counts = {"rounds": state.rounds + 1, "evaluations": state.evaluations + len(candidates)}
+        news = {"loss": state.loss if loss is None else loss, "starred": self._starred, "nursery": nursery}
+        self._state, self._asked, self._progress = state.model_copy(update=counts | news), None, None
         return Report(
             kept=tuple(one for one in newcomers if one.key in archive.elites),
             rejected=tuple(one for one in individuals if one.rejection and self.generation > 0)[:_REJECTS],
@@ -139,45 +134,13 @@ class Search:
         """Name the starred individuals. It takes effect after the next `tell`."""
         self._starred = tuple(sorted(keys)) if self.settings.favour_starred else ()
 
-    @property
-    def progress(self) -> Progress:
-        state, warmup, generation = self._state, self.settings.warmup.generations, self.generation
-        stage: tuple[Phase, int, int | None]
-        if state.rounds < state.lessons:
-            stage = "pre-training", state.rounds, state.lessons
-        elif generation < 0:
-            stage = "warm-up", warmup + generation, warmup
-        else:
-            stage = "done" if self.done else "exploring", generation, self.settings.generations
-        cells = len({placement.cell for placement in self.archive.placements.values()})
-        few = min(10, self.archive.cells // 10)
-        return Progress(
-            phase=stage[0],
-            step=stage[1],
-            steps=stage[2],
-            generation=max(generation, 0),
-            evaluations=state.evaluations,
-            elites=len(self.archive.elites),
-            cells=cells,
-            forms=self.archive.count_forms(),
-            loss=state.loss,
-            collapsed=generation >= 20 and 0 < cells < few and not 0 < len(self.archive.known()) < 10 * few,
-        )
-
     def reconstruct(self, individual: Individual) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        if isinstance(self.settings.descriptor, PictureVae):
-            check_fit(to_cells(individual.body), self.settings.size)
-        elif individual.fingerprint is None:
-            raise InputError(
-                "this run's descriptor reads fingerprints, and only a single lasting body has one"
-            )
-        return self.model.reconstruct(individual)
+        return self.learner.reconstruct(individual)
 
     def checkpoint(self) -> bytes:
         """All but the elites themselves."""
-        return pack(
-            self._state.model_copy(update={"model": self.model.state(), "archive": self.archive.state()})
-        )
+        arrays = {"model": self.learner.model.state(), "archive": self.archive.state()}
+        return pack(self._state.model_copy(update=arrays))
 
     @classmethod
     def restore(
@@ -188,13 +151,17 @@ class Search:
         elites: Sequence[Individual],
         founders: Sequence[Individual] = (),
         device: str = "auto",
+        *,
+        own: Own | None = None,
     ) -> Self:
-        state = unpack(_State, checkpoint)
-        search = cls(_without_lessons(settings), seed, founders, device)
-        search.settings, search._starred = settings, state.starred
-        search.model.load(state.model)
+        state, search, own = unpack(State, checkpoint), cls.__new__(cls), own or Own()
+        if state.own != tuple(own.functions):
+            parts = " and ".join(state.own) or "no part"
+            raise InputError(f"this search was made with {parts} of your own, and needs the same to go on")
+        search._assemble(settings, seed, founders, device, own)
+        search.learner.model.load(state.model)
         search.archive.load(state.archive, elites)
-        search._state = state.model_copy(update={"model": {}, "archive": {}})
+        search._state, search._starred = state.model_copy(update={"model": {}, "archive": {}}), state.starred
         return search
 
     def _rng(self, purpose: int) -> np.random.Generator:
@@ -202,73 +169,40 @@ class Search:
             np.random.SeedSequence(self.seed, spawn_key=(self._state.rounds, purpose))
         )
 
-    def _catalogue(self) -> Lessons:
-        self._lessons = self._lessons or Lessons(
-            self.settings.size, self.settings.warmup.catalogue_epochs, self.seed
-        )
-        return self._lessons
-
     def _candidates(self, rng: np.random.Generator) -> Iterator[Candidate]:
-        genomes = () if self._state.rounds < self._state.lessons else self._breed(rng)
-        generation = max(self.generation, 0)
-        for key, genome in enumerate(genomes, self._state.evaluations):
+        state, generation = self._state, max(self.generation, 0)
+        genomes = () if state.rounds < state.lessons else self._parents.offspring(state, rng)
+        for key, genome in enumerate(genomes, state.evaluations):
             yield Candidate(key=key, generation=generation, **genome._asdict())
 
-    def _breed(self, rng: np.random.Generator) -> Iterator[Genome]:
-        pool = (self._state.nursery if self.generation < 0 else ()) or self._founders
-        kin = self._kin() if self._state.starred and self.archive.elites else []
+    def _insert(self, newcomers: Sequence[Individual], points: Points, rng: np.random.Generator) -> None:
+        """An empty archive is first laid out around its newcomers, and the last of the warm-up."""
+        if not self.archive.elites:
+            nursery = [self.learner.describe(self._state.nursery)] if self._state.nursery else []
+            self.archive.lay_out(np.concatenate([points, *nursery]), rng)
+        self.archive.check(points)
+        self.archive.insert(newcomers, points)
 
-        def select(count: int) -> list[Individual]:
-            if not self.archive.elites:
-                return [pool[i] for i in rng.integers(len(pool), size=count)]
-            favoured = [kin[i] for i in rng.integers(len(kin), size=count // 2)] if kin else []
-            return favoured + self.archive.select(count - len(favoured), rng)
+    def _is_rebuild_due(self) -> bool:
+        period = self.settings.refresh if self.archive.bounds is None else 0
+        refreshing = period > 0 and self.generation % period == 0
+        return self.generation in self.settings.rebuilds or refreshing or self.archive.outgrown()
 
-        fresh = 0 if self._founders else self.settings.variation.fresh
-        genomes = breed(self.settings, select if pool or self.archive.elites else None, fresh, rng)
-        founders = [Genome(one.rule, one.body, "founder", (one.key,)) for one in self._founders]
-        return chain(founders, islice(genomes, len(founders), None)) if self.generation == 0 else genomes
-
-    def _kin(self) -> list[Individual]:
-        """The elites around the starred founders and the starred elites."""
-        starred, pictures = set(self._state.starred), isinstance(self.settings.descriptor, PictureVae)
-        known = [*self._founders, *self.archive.elites.values()]
-        stars = [one for one in known if one.key in starred and (pictures or one.fingerprint is not None)]
-        return self.archive.near(self._describe(stars), _KIN) if stars else []
-
-    def _learn(
-        self, newcomers: Sequence[Individual], rng: np.random.Generator
-    ) -> tuple[Points, float | None]:
-        loss: float | None
-        if self._state.rounds < self._state.lessons:
-            points, loss = self.model.train(self._catalogue().batch(self._state.rounds), rng)  # type: ignore[attr-defined]
-        else:
-            points, loss = self.model.learn(newcomers, list(self.archive.elites.values()), rng)
-        _check_finite(points, loss or 0)
-        return points, loss
-
-    def _describe(self, individuals: Sequence[Individual]) -> Points:
-        points = self.model.describe(individuals)
-        _check_finite(points)
-        return points
-
-
-def _check_finite(*numbers: Points | float) -> None:
-    if not all((np.abs(number) < 1e15).all() for number in numbers):
-        raise DivergedError(
-            "the VAE diverged: its loss or descriptors are not finite; try a lower descriptor.rate"
-        )
-
-
-def _without_lessons(settings: Settings) -> Settings:
-    """So that a run past its pre-training does not need the catalogue."""
-    return settings.model_copy(update={"warmup": settings.warmup.model_copy(update={"catalogue_epochs": 0})})
+    def _rebuild(self, stale: bool, rng: np.random.Generator) -> float | None:
+        """Gives the loss, if the descriptor trained. An archive that was laid out just now is not `stale`."""
+        elites = list(self.archive.elites.values())
+        loss = self.learner.refit(elites, rng) if stale else None
+        points = self.learner.describe(elites)
+        if stale and self.archive.bounds is None:
+            self.archive.lay_out(points, rng)
+        self.archive.rebuild(points)
+        return loss
 
 
 def reconstruct(
     settings: Settings, checkpoint: bytes, individual: Individual
 ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """What a run's descriptor sees of an individual, and what it recalls."""
-    search = Search(_without_lessons(settings), 0, device="cpu")
-    search.model.load(unpack(_State, checkpoint).model)
-    return search.reconstruct(individual)
+    learner = Learner(settings, 0, "cpu", Own())
+    learner.model.load(unpack(State, checkpoint).model)
+    return learner.reconstruct(individual)

@@ -10,6 +10,7 @@ from leniarium.lenia.pattern import Grid, Pattern, to_cells
 from leniarium.lenia.rule import Rule
 from leniarium.observe.forms import FINGERPRINT_SIZE, Fingerprints
 from leniarium.observe.measurements import Behaviour, Category, Statistics
+from leniarium.search.cppn import Cppn
 
 
 class Record(BaseModel):
@@ -29,6 +30,8 @@ class Candidate(Record):
     """Their keys."""
     origin: str = "sample"
     """The operator that made it."""
+    cppn: Cppn | None = None
+    """What drew `start`, if a network did."""
 
 
 class Individual(Candidate):

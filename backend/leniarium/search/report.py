@@ -33,8 +33,6 @@ class Outcome(Record):
 
     individuals: tuple[Individual, ...]
     """In order of key. A candidate that was dropped early may have none."""
-    dropped: dict[str, int] = Field(default_factory=dict)
-    """How many candidates were dropped for each reason."""
     sightings: tuple[Sighting, ...] = ()
 
 
@@ -42,7 +40,7 @@ class Placement(Record):
     """Where an elite sits in the archive."""
 
     cell: int | None
-    """Several elites may share one."""
+    """Several elites may share one. None where the archive has no cells."""
     descriptor: tuple[float, ...]
 
 

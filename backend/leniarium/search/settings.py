@@ -8,16 +8,18 @@ from pydantic import Field, model_validator
 from leniarium.limits import (
     MAX_GENERATION_CELLS,
     MAX_GENERATIONS,
+    MAX_ID,
     MAX_MINUTES,
     MAX_POPULATION,
     MAX_SEARCH_STEPS,
 )
-from leniarium.search.archives import Container, Forms
-from leniarium.search.descriptors import Descriptor, FingerprintVae, PictureVae
-from leniarium.search.fitness import Fitness, MovementFitness, SpeedFitness
+from leniarium.observe.forms import FORM_RADIUS
+from leniarium.search.archives import Archive, Container, Forms, Grid
+from leniarium.search.descriptors import Autoencoder, Descriptor, FingerprintVae, PictureVae
+from leniarium.search.fitness import DistanceFitness, Fitness, MobilityFitness, MovementFitness, SpeedFitness
 from leniarium.search.part import Part
-from leniarium.search.samplers import PatchSampler, Sampler
-from leniarium.search.trials import Ladder, Trial
+from leniarium.search.samplers import CppnSampler, NoiseSampler, PatchSampler, Sampler
+from leniarium.search.trials import Ladder, Plain, Trial
 from leniarium.search.variation import BodyVariation, Variation
 
 Generation = Annotated[int, Field(ge=0, le=MAX_GENERATIONS)]
@@ -55,6 +57,9 @@ class Settings(Part):
     favour_starred: bool = Field(
         False, description="Draw half of the parents from near the starred elites and founders."
     )
+    weights_from: int | None = Field(
+        None, ge=1, le=MAX_ID, description="The id of a run whose trained weights the descriptor starts from."
+    )
     warmup: Warmup = Field(Warmup(), title="Warm-up")
     sampler: Sampler = Field(
         PatchSampler(), discriminator="kind", description="Where new individuals come from."
@@ -65,49 +70,94 @@ class Settings(Part):
     descriptor: Descriptor = Field(
         FingerprintVae(), discriminator="kind", description="What lays out the archive."
     )
-    archive: Container = Field(Forms(), discriminator="kind", description="What is kept.")
+    archive: Container = Field(
+        Forms(), discriminator="kind", description="The algorithm: what is kept, and who breeds."
+    )
 
     @model_validator(mode="after")
     def _parts_fit_together(self) -> Self:
-        ladder, pictures = isinstance(self.evaluation, Ladder), isinstance(self.descriptor, PictureVae)
+        sampler, descriptor, kind = self.sampler, self.descriptor, self.evaluation.kind
+        plain, pictures = isinstance(self.evaluation, Plain), isinstance(descriptor, PictureVae)
+        fills_world = isinstance(sampler, NoiseSampler) or (
+            isinstance(sampler, CppnSampler) and sampler.extent == "world"
+        )
         faults = {
             "set generations or minutes, or the run would never end": not (self.generations or self.minutes),
             "the forms archive keeps verified animals, so it needs evaluation.kind = ladder": (
-                isinstance(self.archive, Forms) and not ladder
+                isinstance(self.archive, Forms) and not isinstance(self.evaluation, Ladder)
             ),
-            f"{self.descriptor.kind} reads fingerprints, so it needs evaluation.kind = ladder": (
-                not pictures and not ladder
+            f"{descriptor.kind} reads fingerprints, so it needs evaluation.kind = ladder or screen": (
+                descriptor.reads == "fingerprints" and plain
             ),
             "movement fitness reads whole worlds, so it needs evaluation.kind = plain": (
-                isinstance(self.fitness, MovementFitness) and ladder
+                isinstance(self.fitness, MovementFitness) and not plain
             ),
-            "noise fills the world, and the ladder drops whatever does: use sampler.kind = patches": (
-                ladder and not isinstance(self.sampler, PatchSampler)
+            f"{sampler.kind} fills the world, and the {kind} drops whatever does: "
+            "use sampler.kind = patches, or cppn with sampler.extent = patch": fills_world and not plain,
+            f"the {kind} needs room and time: use a size of 128 or more, and 150 steps or more": (
+                not plain and (self.size < 128 or self.steps < 150)
             ),
-            "the ladder needs room and time: use a size of 128 or more, and 150 steps or more": (
-                ladder and (self.size < 128 or self.steps < 150)
+            "pre-training on the catalogue needs descriptor.kind = picture-vae, "
+            "or else warmup.catalogue_epochs = 0": self.needs_catalogue and not pictures,
+            f"descriptor.kind = {descriptor.kind} learns nothing, so set warmup.generations = 0": (
+                descriptor.bounds and self.warmup.generations
             ),
-            "pre-training on the catalogue needs descriptor.kind = picture-vae": self.needs_catalogue
-            and not pictures,
+            f"descriptor.kind = {descriptor.kind} has no weights, so weights_from cannot give it any": (
+                self.weights_from and not self.network
+            ),
             "the picture VAE halves the world four times, so size must be a multiple of 16": (
                 pictures and self.size % 16
             ),
-            f"population × size² may be at most {MAX_GENERATION_CELLS:,} with the picture VAE": (
-                pictures and self.population * self.size**2 > MAX_GENERATION_CELLS
+            f"population × size² may be at most {MAX_GENERATION_CELLS:,} "
+            "with plain evaluation or the picture VAE": (
+                (plain or pictures) and self.population * self.size**2 > MAX_GENERATION_CELLS
             ),
         }
         if causes := [message for message, holds in faults.items() if holds]:
             raise ValueError("; ".join(causes))
+        if isinstance(self.archive, Grid):
+            self.archive.bins(descriptor.latents if descriptor.bounds is None else len(descriptor.bounds))
         return self
 
     @property
     def needs_catalogue(self) -> bool:
         return self.warmup.catalogue_epochs > 0
 
+    @property
+    def network(self) -> dict[str, str | int]:
+        """The settings that shape the descriptor's weights. Empty if it has none."""
+        descriptor = self.descriptor
+        if not isinstance(descriptor, PictureVae | FingerprintVae | Autoencoder):
+            return {}
+        shape: dict[str, str | int] = {
+            f"descriptor.{name}": getattr(descriptor, name) for name in ("kind", "latents", "reads")
+        }
+        return shape | ({"size": self.size} if isinstance(descriptor, PictureVae) else {})
+
+    @property
+    def refresh(self) -> int:
+        """The forms archive is rebuilt as it grows, and not by the calendar."""
+        return 0 if isinstance(self.archive, Forms) else self.archive.refresh
+
+    def new_archive(self) -> Archive:
+        if isinstance(self.archive, Forms):
+            assert isinstance(self.evaluation, Ladder)
+            return self.archive.build(FORM_RADIUS * self.evaluation.novelty)
+        return self.archive.build(self.population)
+
     def estimate_seconds(self, cores: int) -> float | None:
         """A rough running time, from costs measured on one Zen 5 core."""
         cells = self.size**2
-        stepping = 1.1e-3 if isinstance(self.evaluation, Ladder) else 6e-10 * cells * self.steps
+        if isinstance(self.evaluation, Plain):
+            stepping = 6e-10 * cells * self.steps
+        elif isinstance(self.evaluation, Ladder):
+            stepping = 1.1e-3 if isinstance(self.archive, Forms) else 1e-2  # with no gate, all are verified
+        else:
+            stepping = 6e-4 + 1e-6 * self.steps
+        if isinstance(self.fitness, DistanceFitness | MobilityFitness) and not isinstance(
+            self.archive, Forms
+        ):
+            stepping += 2e-6 * self.fitness.steps
         learning = 1.2e-7 * cells if isinstance(self.descriptor, PictureVae) else 0
         pictures = 2200 * self.warmup.catalogue_epochs
         candidates = self.population * (self.warmup.generations + (self.generations or math.inf))

@@ -1,4 +1,4 @@
-"""The settings of the two ways to evaluate a candidate. `evaluation` carries them out."""
+"""The settings of the ways to evaluate a candidate. `evaluation` carries them out."""
 
 from typing import Literal
 
@@ -13,6 +13,12 @@ class Plain(Part):
     kind: Literal["plain"] = "plain"
 
 
+class Screen(Part):
+    """Drop early what dies, spreads, splits or keeps growing. The single bodies left are not verified."""
+
+    kind: Literal["screen"] = "screen"
+
+
 class Ladder(Part):
     """Drop early what dies, spreads or is already known, and verify the rest as lasting animals."""
 
@@ -25,4 +31,4 @@ class Ladder(Part):
     )
 
 
-Trial = Plain | Ladder
+Trial = Plain | Ladder | Screen

@@ -1,4 +1,4 @@
-"""What the two VAEs share: seeded weights, Adam, sampling, and state as plain arrays."""
+"""What the networks share: seeded weights, Adam, sampling, and state as plain arrays."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

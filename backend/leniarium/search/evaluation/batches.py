@@ -1,6 +1,5 @@
 """Evaluate a batch on every core."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
@@ -16,12 +15,13 @@ from leniarium.search.evaluation.appraisal import appraise
 from leniarium.search.evaluation.ladder import climb
 from leniarium.search.evaluation.measuring import individual_of
 from leniarium.search.evaluation.plain import grow
+from leniarium.search.evaluation.screening import screen
 from leniarium.search.gate import Gate, weighed
 from leniarium.search.individual import Candidate, Individual
 from leniarium.search.report import Batch, Outcome, Sighting
 from leniarium.search.samplers import PatchSampler
 from leniarium.search.settings import Settings
-from leniarium.search.trials import Ladder
+from leniarium.search.trials import Ladder, Screen
 from leniarium.search.variation.drift import drift
 
 
@@ -43,16 +43,14 @@ def evaluate_each(
             candidate, grown = climb(candidate, settings.size, settings.steps, gate, trial.retries)
             sighting = None if gate.met is None else (gate.met, candidate.rule)
         else:
-            grown = grow(candidate, settings.size, settings.steps)
+            grown = (screen if isinstance(trial, Screen) else grow)(candidate, settings.size, settings.steps)
         if isinstance(grown, str):
             return grown, sighting
         return individual_of(candidate, grown, settings.fitness, seed), sighting
 
     results = on_every_core(judge, candidates)
-    reasons = (result if isinstance(result, str) else result.rejection for result, _ in results)
     return Outcome(
         individuals=tuple(result for result, _ in results if isinstance(result, Individual)),
-        dropped=Counter(filter(None, reasons)),
         sightings=tuple(sighting for _, sighting in results if sighting),
     )
 

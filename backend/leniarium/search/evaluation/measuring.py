@@ -30,13 +30,15 @@ class Grown(NamedTuple):
 def individual_of(candidate: Candidate, grown: Grown, fitness: Fitness, seed: int) -> Individual:
     statistics = measure(grown.previous, grown.world)
     category = "animal" if grown.behaviour else classify(grown.previous, grown.world, candidate.rule.R)
-    life = Life(candidate.rule, statistics, grown.behaviour, grown.earlier)
+    body = to_grid(trim(centred(grown.world, statistics.centre)))
+    single = None if grown.fingerprint is None else body
+    life = Life(candidate.rule, statistics, grown.behaviour, grown.earlier, single)
     rng = np.random.default_rng([seed, candidate.key])
     return Individual(
         **dict(candidate),
         size=grown.world.shape[-1],
         steps=grown.steps,
-        body=to_grid(trim(centred(grown.world, statistics.centre))),
+        body=body,
         fitness=DEAD if category == "dead" else fitness.score(life, rng),
         category=category,
         statistics=statistics,

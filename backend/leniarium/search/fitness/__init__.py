@@ -3,7 +3,15 @@
 from leniarium.search.fitness.chance import RandomFitness
 from leniarium.search.fitness.movement import MovementFitness
 from leniarium.search.fitness.speed import SpeedFitness
+from leniarium.search.fitness.travel import DistanceFitness, MobilityFitness
 
-Fitness = RandomFitness | MovementFitness | SpeedFitness
+Fitness = RandomFitness | MovementFitness | SpeedFitness | DistanceFitness | MobilityFitness
 
-__all__ = ["Fitness", "MovementFitness", "RandomFitness", "SpeedFitness"]
+__all__ = [
+    "DistanceFitness",
+    "Fitness",
+    "MobilityFitness",
+    "MovementFitness",
+    "RandomFitness",
+    "SpeedFitness",
+]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from leniarium.lenia.pattern import Cells
+from leniarium.lenia.pattern import Cells, Grid
 from leniarium.lenia.rule import Rule
 from leniarium.observe.measurements import Behaviour, Statistics
 
@@ -16,3 +16,5 @@ class Life(NamedTuple):
     behaviour: Behaviour | None
     worlds: tuple[Cells, ...]
     """At steps 0, 50 and 100, where the evaluation is plain."""
+    body: Grid | None = None
+    """The grown world, centred and cropped, where it holds a single body."""

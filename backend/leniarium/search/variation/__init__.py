@@ -2,8 +2,9 @@
 `vary(parent, mate, rng) -> Genome`."""
 
 from leniarium.search.variation.bodies import BodyVariation
+from leniarium.search.variation.steps import StepVariation
 from leniarium.search.variation.thesis import ThesisVariation
 
-Variation = ThesisVariation | BodyVariation
+Variation = ThesisVariation | BodyVariation | StepVariation
 
-__all__ = ["BodyVariation", "ThesisVariation", "Variation"]
+__all__ = ["BodyVariation", "StepVariation", "ThesisVariation", "Variation"]

@@ -1,0 +1,55 @@
+"""Whom a generation is bred from."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+import numpy as np
+
+from leniarium.lenia.pattern import check_fit, to_cells
+from leniarium.search.archives import Archive
+from leniarium.search.breeding import breed
+from leniarium.search.genome import Genome
+from leniarium.search.individual import Individual
+from leniarium.search.learning import Learner
+from leniarium.search.settings import Settings
+from leniarium.search.state import State
+
+_KIN = 8  # elites that are favoured around each star
+
+
+class Parents:
+    """The elites. Until there are some, the warm-up's last generation, or else the founders."""
+
+    def __init__(
+        self, settings: Settings, founders: Sequence[Individual], archive: Archive, learner: Learner
+    ) -> None:
+        for founder in founders:
+            check_fit(to_cells(founder.body), settings.size)
+        self._settings, self._archive, self._learner = settings, archive, learner
+        # A founder starts from its grown body, which no CPPN draws.
+        self._founders = [
+            one.model_copy(update={"key": -1 - i, "start": one.body, "cppn": None})
+            for i, one in enumerate(founders)
+        ]
+
+    def offspring(self, state: State, rng: np.random.Generator) -> Iterator[Genome]:
+        archive, generation = self._archive, state.generation(self._settings)
+        pool = (state.nursery if generation < 0 else ()) or self._founders
+        kin = self._kin(set(state.starred)) if state.starred and archive.elites else []
+
+        def select(count: int) -> list[Individual]:
+            if not archive.elites:
+                return [pool[i] for i in rng.integers(len(pool), size=count)]
+            favoured = [kin[i] for i in rng.integers(len(kin), size=count // 2)] if kin else []
+            return favoured + archive.select(count - len(favoured), rng)
+
+        fresh = 0 if self._founders else max(self._settings.variation.fresh, archive.fresh)
+        genomes = breed(self._settings, select if pool or archive.elites else None, fresh, rng)
+        founders = [Genome(one.rule, one.body, "founder", (one.key,)) for one in self._founders]
+        return chain(founders, islice(genomes, len(founders), None)) if generation == 0 else genomes
+
+    def _kin(self, starred: set[int]) -> list[Individual]:
+        """The elites around the starred founders and the starred elites."""
+        known = [*self._founders, *self._archive.elites.values()]
+        stars = [one for one in known if one.key in starred and self._learner.can_describe(one)]
+        return self._archive.near(self._learner.describe(stars), _KIN) if stars else []
