@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from leniarium.lenia.rule import Rule
 from leniarium.observe.measurements import Behaviour, Gait
-from leniarium.observe.traces import HARMONICS, RINGS, Trace, pace
+from leniarium.observe.traces import HARMONICS, Trace, pace
 
 MOVING = 0.02
 """An animal moves if its centre travels more than this, in R per T steps."""
@@ -53,9 +53,8 @@ def behaviour_of(trace: Trace, rule: Rule, every: int) -> Behaviour:
     symmetry, speed = _symmetry(power), pace(trace.centre, rule.R, rule.T, every)
 
     # The rings scale with the body, so a change of size is counted beside the change of shape.
-    shapes = np.column_stack(
-        [magnitudes.reshape(len(magnitudes), -1) / math.sqrt(RINGS * power[0] + 1e-12), np.log(trace.radius)]
-    )
+    scale = math.sqrt(magnitudes.shape[1] * power[0] + 1e-12)
+    shapes = np.column_stack([magnitudes.reshape(len(magnitudes), -1) / scale, np.log(trace.radius)])
     changes = shapes - shapes.mean(axis=0)
     pulses = (changes**2).sum(axis=1).mean() > _PULSE**2
     lag = _pulse_period(changes) if pulses else None

@@ -21,28 +21,41 @@ FINGERPRINT_SIZE = 2 + HARMONICS * RINGS
 
 Fingerprints = NDArray[np.float32]
 
+_FAINT = 0.3  # a channel with less than this share of the fullest one fades from the fingerprint
 _HEAD = 16  # these entries alone rule out most pairs
 
 
 @brief
 def measure_fingerprint(trace: Trace, R: float, T: float, every: int) -> Fingerprints:
     """`fingerprint` for compiled code."""
-    result = np.zeros(FINGERPRINT_SIZE, np.float32)
-    magnitudes = result[2:].reshape(HARMONICS, RINGS)
+    rings = trace.harmonics.shape[1]
+    magnitudes, totals = np.zeros((HARMONICS, rings), np.float32), np.zeros(rings // RINGS, np.float32)
     for frame in trace.harmonics:
-        for ring in range(RINGS):
+        for ring in range(rings):
             for order in range(HARMONICS):
                 magnitudes[order, ring] += np.sqrt(
                     frame[ring, order].real ** 2 + frame[ring, order].imag ** 2
                 )
-    magnitudes *= RINGS / 3 / (magnitudes[0].sum() + 1e-9)
+    for ring in range(rings):
+        totals[ring // RINGS] += magnitudes[0, ring]
+    result = np.zeros(FINGERPRINT_SIZE, np.float32)
+    for ring in range(rings):
+        scale = 1 / (max(totals[ring // RINGS], _FAINT * totals.max()) + 1e-9)
+        for order in range(HARMONICS):
+            at = 2 + order * RINGS + ring % RINGS
+            result[at] = max(result[at], scale * magnitudes[order, ring])
+    result *= RINGS / 3 / (result[2 : 2 + RINGS].sum() + 1e-9)
     result[0] = math.log(trace.radius.mean() / R)
     result[1] = math.sqrt(pace(trace.centre, R, T, every) + 0.01)
     return result
 
 
 def fingerprint(trace: Trace, rule: Rule, every: int) -> Fingerprints:
-    """Size, speed, and then each harmonic's mean magnitude ring by ring, relative to the mean cell."""
+    """Size, speed, and then each harmonic's mean magnitude ring by ring, relative to the mean cell.
+
+    Each magnitude is the largest among the channels. So their order makes no difference, and nor does a
+    channel that is empty or a copy of another.
+    """
     return measure_fingerprint(trace, float(rule.R), float(rule.T), every)
 
 

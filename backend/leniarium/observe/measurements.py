@@ -1,13 +1,14 @@
 """The measurements of a pattern, as plain data."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
 Category = Literal["dead", "animal", "non-animal"]
 """The automatic class, as in §3.3.4 of the thesis."""
 
-Gait = Literal["still", "pulsing", "rotating", "gliding", "wandering"]
+Breeding = Literal["dividing", "emitting"]
+Gait = Literal["still", "pulsing", "rotating", "gliding", "wandering", Breeding]
 
 
 class Statistics(BaseModel):
@@ -26,14 +27,18 @@ class Statistics(BaseModel):
 
 
 class Behaviour(BaseModel):
-    """How a lasting animal lives."""
+    """How a lasting animal lives, or how a pattern breeds."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     name: Gait
     speed: float = Field(description="The pace of its centre, in R per T steps.")
     period: float | None = Field(
-        description="Of its pulse or turn, in units of T steps; null if it has none."
+        description="Of its pulse, turn or births, in units of T steps; null if it has none."
     )
     symmetry: int = Field(description="Its order of rotational symmetry; 1 is none, and 0 is a circle's.")
     radius: float = Field(description="Its radius of gyration, in R.")
+
+    @property
+    def breeds(self) -> bool:
+        return self.name in get_args(Breeding)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from leniarium.lenia.compilation import brief, compiled
+from leniarium.lenia.compilation import brief, compiled, inlined, inner
 from leniarium.lenia.engines.cpu.fourier import multiply
 from leniarium.lenia.engines.cpu.vectors import LANES
 from leniarium.lenia.engines.cpu.world import Recording
@@ -25,7 +25,10 @@ _WAVE_VECTORS = _WAVES.view(np.float32).reshape(_ANGLES, -1, LANES).transpose(1,
 
 
 class Trace(NamedTuple):
-    """A row for each frame. Lengths are in cells, and channels are averaged."""
+    """A row for each frame. Lengths are in cells.
+
+    Mass, centre, radius and unity are those of each cell's fullest channel.
+    """
 
     mass: NDArray[np.float64]
     centre: NDArray[np.float64]
@@ -33,43 +36,56 @@ class Trace(NamedTuple):
     radius: NDArray[np.float64]
     """Of gyration."""
     harmonics: NDArray[np.complex64]
-    """[frame, ring, harmonic]. The rings scale with the radius."""
+    """[frame, ring, harmonic], with `RINGS` rings for each channel in turn. They scale with the radius."""
     unity: NDArray[np.float64]
     """The largest body's share of the mass, in every fifth frame, counted from the last."""
+
+
+@inlined
+def _fullest(world: Any) -> Any:
+    plane = world[0]
+    for channel in range(1, len(world)):
+        plane = np.maximum(plane, world[channel])
+    return plane
+
+
+@inner
+def _sample_rings(plane: Any, mid_y: float, mid_x: float, radius: float, rings: Any) -> None:
+    for circle in range(RINGS * _CIRCLES):
+        r = (circle + 0.5) / (RINGS * _CIRCLES) * _SPAN * radius
+        for angle in range(_ANGLES):
+            value = sample(plane, mid_y + r * _DIRECTIONS[0, angle], mid_x + r * _DIRECTIONS[1, angle])
+            rings[circle // _CIRCLES, angle] += value
 
 
 @compiled
 def trace(recording: Recording, gap: float) -> Trace:
     """Cells within `gap` of each other are one body."""
     channels, boxes, cells = recording
-    frames = len(boxes)
+    frames, vectors = len(boxes), len(_WAVE_VECTORS)
     mass, centre, radius = np.zeros(frames), np.zeros((frames, 2)), np.zeros(frames)
-    harmonics, unity = (
-        np.zeros((frames, RINGS, len(_WAVE_VECTORS), LANES), np.float32),
-        np.zeros((frames + 4) // 5),
-    )
+    harmonics = np.zeros((frames, channels * RINGS, vectors, LANES), np.float32)
+    unity = np.zeros((frames + 4) // 5)
     rings, part = np.empty((RINGS, _ANGLES), np.float32), np.empty((RINGS, LANES), np.float32)
     for frame in range(frames):
         top, left, height, width, at = boxes[frame]
         world = cells[at : at + channels * height * width].reshape(channels, height, width)
-        plane = world[0] if channels == 1 else world.sum(axis=0) / np.float32(channels)
+        plane = _fullest(world)
         mass[frame], mid_y, mid_x, radius[frame], _ = moments(plane)
         centre[frame, 0], centre[frame, 1] = top + mid_y, left + mid_x
         if (frames - 1 - frame) % 5 == 0:
             unity[frame // 5] = find_bodies(plane, gap, False)[0]
 
-        rings[:], plane = 0, bordered(plane)
-        for circle in range(RINGS * _CIRCLES):
-            r = (circle + 0.5) / (RINGS * _CIRCLES) * _SPAN * radius[frame]
-            for angle in range(_ANGLES):
-                value = sample(plane, mid_y + r * _DIRECTIONS[0, angle], mid_x + r * _DIRECTIONS[1, angle])
-                rings[circle // _CIRCLES, angle] += value
-        for vector in range(len(_WAVE_VECTORS)):
-            multiply(rings, RINGS, _ANGLES, _WAVE_VECTORS[vector], part)
-            for ring in range(RINGS):
-                for lane in range(LANES):
-                    harmonics[frame, ring, vector, lane] = part[ring, lane]
-    return Trace(mass, centre, radius, harmonics.reshape(frames, RINGS, -1).view(np.complex64), unity)
+        for channel in range(channels):
+            rings[:] = 0
+            _sample_rings(bordered(world[channel]), mid_y, mid_x, radius[frame], rings)
+            for vector in range(vectors):
+                multiply(rings, RINGS, _ANGLES, _WAVE_VECTORS[vector], part)
+                for ring in range(RINGS):
+                    for lane in range(LANES):
+                        harmonics[frame, channel * RINGS + ring, vector, lane] = part[ring, lane]
+    waves = harmonics.reshape(frames, channels * RINGS, -1).view(np.complex64)
+    return Trace(mass, centre, radius, waves, unity)
 
 
 def joined(traces: list[Trace]) -> Trace:

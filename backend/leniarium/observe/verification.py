@@ -52,6 +52,14 @@ def end_of(world: World) -> str | None:
     return _ENDS.get(world.fate)
 
 
+def roomy_world(pattern: Pattern) -> World:
+    """A world that the pattern cannot wrap around, and that stops once it has grown by four kernel radii."""
+    reach = pattern.rule.reach
+    limit = int(1.25 * max(pattern.cells.shape[1:]) + 4 * reach)
+    size = min(1 << int(limit + 3 * reach).bit_length(), MAX_WORLD)
+    return start_world(pattern.rule, pattern.cells, size, min(limit, size - 1))
+
+
 def verify(
     pattern: Pattern,
     angle: float = ANGLE,
@@ -68,12 +76,9 @@ def verify(
     if max(trim(pattern.cells).shape[1:]) > _WIDEST * rule.reach:
         return Verdict(SPREAD)
     copy = turned(pattern, angle, R)
-    extent, reach = max(copy.cells.shape[1:]), copy.rule.reach
-    limit = int(1.25 * extent + 4 * reach)
-    if extent >= MAX_WORLD:
+    if max(copy.cells.shape[1:]) >= MAX_WORLD:
         return Verdict(SPREAD)
-    size = min(1 << int(limit + 3 * reach).bit_length(), MAX_WORLD)
-    world = start_world(copy.rule, copy.cells, size, min(limit, size - 1))
+    world = roomy_world(copy)
 
     if screen:
         early = world.record(25, 8, wait=100)

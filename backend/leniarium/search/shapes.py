@@ -59,9 +59,10 @@ def overlay(first: Cells, second: Cells, down: int, across: int) -> Cells:
     return cells
 
 
-def patch(rng: np.random.Generator, R: float, mu: float) -> Cells:
-    """(1, height, width): a smooth random oval, about as large and as dense as an animal of such a rule."""
+def patch(rng: np.random.Generator, R: float, mu: float, channels: int = 1) -> Cells:
+    """(channels, height, width): a smooth random oval, about as large and dense as this rule's animals."""
     width, aspect = 2 * R * random.uniform(0.7, 1.7), math.exp(abs(random.gauss(0, 0.3)))
     shape = math.ceil(width / aspect), math.ceil(width * aspect**0.5)
-    cells = smooth_noise(rng, R * random.uniform(0.2, 1), *shape) * oval(*shape)
+    planes = [smooth_noise(rng, R * random.uniform(0.2, 1), *shape) for _ in range(channels)]
+    cells = np.concatenate(planes) * oval(*shape)
     return np.asarray(np.clip(cells * (2 * mu * random.uniform(1.2, 2.4)), 0, 1))

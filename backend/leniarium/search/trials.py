@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from leniarium.limits import MAX_CHANNELS, MAX_KERNELS
 from leniarium.search.part import Part
 
 
@@ -24,10 +25,20 @@ class Ladder(Part):
 
     kind: Literal["ladder"] = "ladder"
     novelty: float = Field(
-        1.0, ge=0, le=10, description="How far a newcomer must lie from every elite, in form radii."
+        1.05, ge=0, le=10, description="How far a newcomer must lie from every elite, in form radii."
     )
     retries: int = Field(
         2, ge=0, le=10, description="Further tries, with σ adjusted, for what dies or spreads."
+    )
+    kernels: int = Field(1, ge=1, le=MAX_KERNELS, description="The fewest kernels that an animal must need.")
+    channels: int = Field(
+        1, ge=1, le=MAX_CHANNELS, description="The fewest coupled channels, none empty and none a copy."
+    )
+    broods: float = Field(
+        0,
+        ge=0,
+        le=1,
+        description="The share of what splits or spreads that is tried as a divider or emitter.",
     )
 
 

@@ -8,6 +8,7 @@ from pydantic import Field, TypeAdapter
 from leniarium.lenia.pattern import to_cells, to_grid
 from leniarium.lenia.resampling import warp
 from leniarium.lenia.rule import Rule
+from leniarium.limits import MAX_KERNELS, MAX_RINGS
 from leniarium.observe.forms import FORM_RADIUS, Fingerprints, cover, first_within
 from leniarium.search.archives.archive import Archive
 from leniarium.search.descriptors.model import Arrays, Points
@@ -16,8 +17,12 @@ from leniarium.search.individual import Candidate, Individual, fingerprints_of
 from leniarium.search.part import Part
 from leniarium.search.report import Placement, Sighting
 
-_LEDGER = np.dtype([(name, np.int64) for name in ("key", "cell", "rings", "area", "tries", "wins")])
+_LEDGER = np.dtype(
+    [(name, np.int64) for name in ("key", "cell", "family", "area", "tries", "wins")]
+    + [("share", np.float64)]
+)
 _RULES = TypeAdapter(list[Rule])
+_BREEDERS, _BREEDERS_SHARE = 0, 0.02  # the family of dividers and emitters, whose children are slow to judge
 _GROWTH = 1.2  # the archive is rebuilt each time it has grown by this factor
 
 
@@ -33,7 +38,7 @@ class Forms(Part):
         1.3, ge=0, le=4, description="How strongly the least tried and most fertile elites are preferred."
     )
     pressure: float = Field(
-        4, ge=0, le=100, description="How much likelier the fittest elite is as a parent."
+        5, ge=0, le=100, description="How much likelier the fittest elite is as a parent."
     )
     roaming: float = Field(
         0.6, ge=0, le=1, description="How often a parent takes the last rule under which its form appeared."
@@ -84,7 +89,7 @@ class FormArchive(Archive):
             / np.sqrt(ledger["area"])  # a step costs in proportion to the area
         )
         # Kernels of many rings have the most forms, and would otherwise crowd the others out.
-        return np.asarray(weights / pooled("rings", weights))
+        return np.asarray(ledger["share"] * weights / pooled("family", weights))
 
     def _offer(self, individual: Individual, placement: Placement) -> None:
         if not Gate(self._known, self._radius).bars(fingerprints_of([individual])[0]):
@@ -92,9 +97,10 @@ class FormArchive(Archive):
             self._enter([individual])
 
     def _enter(self, elites: Sequence[Individual]) -> None:
-        def row(elite: Individual) -> tuple[int | None, ...]:
+        def row(elite: Individual) -> tuple[float | None, ...]:
             area = int((elite.body.shape[1] + elite.rule.R) * (elite.body.shape[2] + elite.rule.R))
-            return elite.key, self.placements[elite.key].cell, _rings(elite.rule), area, 0, 0
+            family, share = _kinship(elite, elite.rule)
+            return elite.key, self.placements[elite.key].cell, family, area, 0, 0, share
 
         self._ledger = np.append(self._ledger, np.array([row(elite) for elite in elites], _LEDGER))
         self._rules += [elite.rule for elite in elites]
@@ -107,13 +113,17 @@ class FormArchive(Archive):
     def credit(self, candidates: Sequence[Candidate], sightings: Sequence[Sighting]) -> None:
         # A form's rule wanders over those that it lives under, and toward fewer rings, which cost less.
         for row, rule in sightings if self._settings.roaming else ():
-            rings = _rings(rule)
-            if rings <= _rings(self._rules[row]) and rule.channels == self._rules[row].channels:
-                self._rules[row], self._ledger["rings"][row] = rule, rings
+            known = self._rules[row]
+            if _family(rule) <= _family(known) and _shape(rule) == _shape(known):
+                self._adopt(row, rule)
         children = [one for one in candidates if one.parents and one.parents[0] in self.elites]
         rows = self._ledger["key"].searchsorted([child.parents[0] for child in children])
         np.add.at(self._ledger["tries"], rows, 1)
         np.add.at(self._ledger["wins"], rows, [child.key in self.elites for child in children])
+
+    def _adopt(self, row: int, rule: Rule) -> None:
+        entry, self._rules[row] = self._ledger[row], rule
+        entry["family"], entry["share"] = _kinship(self.elites[entry["key"]], rule)
 
     def rebuild(self, points: Points) -> None:
         self.placements = dict(zip(self.elites, self._place(points), strict=True))
@@ -138,13 +148,26 @@ class FormArchive(Archive):
         super().load(state, elites)
         self._enter(list(self.elites.values()))
         self._ledger["tries"], self._ledger["wins"] = state["tries"], state["wins"]
-        self._rules = _RULES.validate_json(state["rules"].tobytes())
-        self._ledger["rings"] = [_rings(rule) for rule in self._rules]
+        for row, rule in enumerate(_RULES.validate_json(state["rules"].tobytes())):
+            self._adopt(row, rule)
         self._laid_out = int(state["laid_out"][0])
 
 
-def _rings(rule: Rule) -> int:
-    return len(rule.kernels[0].rings)
+def _shape(rule: Rule) -> tuple[int, int]:
+    return rule.channels, len(rule.kernels)
+
+
+def _family(rule: Rule) -> int:
+    """A classic rule's number of rings. Other rules are grouped by their channels and kernels."""
+    channels, kernels = _shape(rule)
+    return len(rule.kernels[0].rings) if kernels == 1 else MAX_RINGS + channels * MAX_KERNELS + kernels
+
+
+def _kinship(elite: Individual, rule: Rule) -> tuple[int, float]:
+    """Its family, and that family's share of the parents. Each kernel makes a child dearer to judge."""
+    breeds = elite.behaviour is not None and elite.behaviour.breeds
+    family, share = (_BREEDERS, _BREEDERS_SHARE) if breeds else (_family(rule), 1.0)
+    return family, share / len(rule.kernels) ** 2
 
 
 def _under(elite: Individual, rule: Rule) -> Individual:

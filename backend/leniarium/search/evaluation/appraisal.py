@@ -3,6 +3,7 @@
 from leniarium.lenia.kernels import check_rule
 from leniarium.lenia.pattern import Pattern, check_fit, to_grid
 from leniarium.limits import MAX_WORLD
+from leniarium.observe.broods import find_brood, may_breed
 from leniarium.observe.verification import verify
 from leniarium.search.evaluation.measuring import individual_of
 from leniarium.search.evaluation.plain import grow
@@ -23,6 +24,8 @@ def appraise(pattern: Pattern) -> Individual:
     )
     grown, verdict = grow(candidate, size, _STEPS), verify(pattern)
     assert not isinstance(grown, str)
-    if verdict.lasting and grown.world.any():
+    if may_breed(verdict) and (brood := find_brood(pattern)):
+        grown = grown._replace(behaviour=brood.behaviour, fingerprint=brood.fingerprint)
+    elif verdict.lasting and grown.world.any():
         grown = grown._replace(behaviour=verdict.behaviour, fingerprint=verdict.fingerprint)
     return individual_of(candidate, grown, SpeedFitness(), 0)

@@ -9,6 +9,7 @@ from leniarium.lenia.engines.cpu.world import start_world
 from leniarium.lenia.pattern import Pattern, to_cells
 from leniarium.observe.forms import FINGERPRINT_SIZE, FORM_RADIUS, Fingerprints, cover, fingerprint, nearest
 from leniarium.observe.moments import moments
+from leniarium.observe.richness import distinct_channels
 from leniarium.observe.traces import trace
 from leniarium.search.breeding import seeded
 from leniarium.search.evaluation.appraisal import appraise
@@ -40,7 +41,7 @@ def evaluate_each(
         sighting = None
         if isinstance(trial, Ladder):
             gate = Gate(known, trial.novelty * FORM_RADIUS)
-            candidate, grown = climb(candidate, settings.size, settings.steps, gate, trial.retries)
+            candidate, grown = climb(candidate, settings.size, settings.steps, gate, trial)
             sighting = None if gate.met is None else (gate.met, candidate.rule)
         else:
             grown = (screen if isinstance(trial, Screen) else grow)(candidate, settings.size, settings.steps)
@@ -64,7 +65,14 @@ def warm_up() -> None:
     appraise(Pattern(genome.rule, cells))
     fingerprint(trace(start_world(genome.rule, cells, 256).record(2, 1), genome.rule.R), genome.rule, 1)
     moments(cells[0])
-    climb(Candidate(key=1, generation=0, **genome._asdict()), 256, 150, Gate(weighed(blank), 1.0), 0)
+    distinct_channels(cells)
+    climb(
+        Candidate(key=1, generation=0, **genome._asdict()),
+        256,
+        150,
+        Gate(weighed(blank), 1.0),
+        Ladder(retries=0),
+    )
     Gate(blank, 1.0).bars(blank[0])
     drift(genome.rule)
     nearest(blank, blank[cover(blank)])

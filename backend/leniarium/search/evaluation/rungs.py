@@ -8,14 +8,16 @@ import numpy as np
 
 from leniarium.lenia.compilation import compiled, inlined
 from leniarium.lenia.engines.cpu.life import Fate, live
-from leniarium.lenia.engines.cpu.world import blank_recording, create
+from leniarium.lenia.engines.cpu.world import World, blank_recording, create
 from leniarium.observe.forms import FINGERPRINT_SIZE, measure_fingerprint
+from leniarium.observe.richness import distinct_channels
 from leniarium.observe.traces import trace
+from leniarium.search.evaluation.measuring import Grown
 from leniarium.search.gate import meet
 from leniarium.search.variation.drift import bounded_sigma
 
 LAST_STEPS = 2
-"""Left for the caller, which measures the last two worlds."""
+"""Left for `finish`."""
 
 _EVERY = 5  # steps between frames
 _RUNGS = ((0.2, 4, 1.0), (0.45, 6, 0.27), (1.0, 16, 0.27))
@@ -32,10 +34,11 @@ class End(IntEnum):
     SPREAD = 2
     SPLIT = 3
     KNOWN = 4
+    PLAIN = 5
 
 
 @inlined
-def _attempt(world: Any, R: float, T: float, steps: int, known: Any, radius: float) -> Any:
+def _attempt(world: Any, R: float, T: float, steps: int, channels: int, known: Any, radius: float) -> Any:
     """How it ended and on which rung, the known form that it met or -1, and its last fingerprint."""
     age, look = 0, np.zeros(FINGERPRINT_SIZE, np.float32)
     for rung in range(len(_RUNGS)):
@@ -47,6 +50,11 @@ def _attempt(world: Any, R: float, T: float, steps: int, known: Any, radius: flo
             return End.DIED.value, rung, -1, look
         if fate == Fate.SPREAD:
             return End.SPREAD.value, rung, -1, look
+        if channels > 1:
+            _, _, height, width, at = recording.boxes[-1]
+            last = recording.cells[at : at + recording.channels * height * width]
+            if distinct_channels(last.reshape(recording.channels, height, width)).sum() < channels:
+                return End.PLAIN.value, rung, -1, look
         life = trace(recording, max(gap * R, 1.5))
         if life.unity.min() < 0.9:
             return End.SPLIT.value, rung, -1, look
@@ -58,9 +66,11 @@ def _attempt(world: Any, R: float, T: float, steps: int, known: Any, radius: flo
 
 
 @compiled
-def screen(start: Any, R: float, T: float, steps: int, retries: int, known: Any, radius: float) -> Any:
-    """`start` holds the arguments of `create`. Gives the end, the form met, the factor on σ, the fingerprint
-    and the world.
+def screen(
+    start: Any, R: float, T: float, steps: int, retries: int, channels: int, known: Any, radius: float
+) -> Any:
+    """`start` holds the arguments of `create`, and `channels` is how many must be distinct. Gives the end,
+    the form met, the factor on σ, the fingerprint and the world.
 
     Animals live between dying out and spreading, so one that does either is tried again with σ moved the
     other way.
@@ -69,7 +79,7 @@ def screen(start: Any, R: float, T: float, steps: int, retries: int, known: Any,
     kernels, factor, nudge = first.copy(), 1.0, 0.0
     while True:
         world = create(plans, kernels, weights, cells, size, limit)
-        end, rung, met, look = _attempt(world, R, T, steps, known, radius)
+        end, rung, met, look = _attempt(world, R, T, steps, channels, known, radius)
         if not retries or end not in (End.DIED.value, End.SPREAD.value):
             return end, met, factor, look, world
         wanted = _NUDGE if end == End.DIED else -_NUDGE
@@ -77,3 +87,11 @@ def screen(start: Any, R: float, T: float, steps: int, retries: int, known: Any,
         factor, retries = factor * math.exp(nudge * 0.5**rung), retries - 1
         for k in range(len(kernels)):
             kernels[k].sigma = bounded_sigma(first[k].sigma * factor)
+
+
+def finish(world: World) -> Grown:
+    """Take the `LAST_STEPS`, and keep the last two worlds."""
+    world.advance(LAST_STEPS - 1)
+    previous = world.cells()
+    world.advance(1)
+    return Grown(world.age, previous, world.cells())

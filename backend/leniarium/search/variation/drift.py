@@ -6,6 +6,9 @@ from leniarium.lenia.compilation import brief
 from leniarium.lenia.rule import Kernel, Rule
 from leniarium.search.samplers.patches import RADII
 
+_STEPS = ((0.025, 0), (0.07, 0), (0.18, 0), (0.05, 0.07), (0.05, 0.2), (0.1, 0.2))
+"""In log μ and log σ, and in the rings' heights."""
+
 
 def _rounded(rings: list[float]) -> tuple[float, ...]:
     """In 24ths of the highest, since Chan's programs write heights as fractions."""
@@ -32,9 +35,21 @@ def _stepped(kernel: Kernel, step: float, ring_step: float) -> Kernel:
     return kernel.model_copy(update=changes)
 
 
+def _reshaped(kernel: Kernel, step: float) -> Kernel:
+    """Its weight and radius, which mean something only beside other kernels."""
+    weight = min(max(kernel.weight * random.lognormvariate(0, 2 * step), 0.25), 1)
+    radius = min(max(kernel.radius * random.lognormvariate(0, step), 0.5), 1)
+    return kernel.model_copy(update={"weight": round(weight, 2), "radius": round(radius, 2)})
+
+
 def drift(rule: Rule) -> Rule:
-    step, ring_step = random.choice(((0.025, 0), (0.07, 0), (0.18, 0), (0.05, 0.07), (0.05, 0.2), (0.1, 0.2)))
-    return rule.model_copy(update={"kernels": tuple(_stepped(k, step, ring_step) for k in rule.kernels)})
+    """Of several kernels, one takes the step, and each other one with even odds."""
+    step, ring_step = random.choice(_STEPS)
+    kernels, chosen = list(rule.kernels), random.randrange(len(rule.kernels))
+    for i, kernel in enumerate(kernels):
+        if i == chosen or random.random() < 0.5:
+            kernels[i] = _stepped(_reshaped(kernel, step) if len(kernels) > 1 else kernel, step, ring_step)
+    return rule.model_copy(update={"kernels": tuple(kernels)})
 
 
 def widened(rule: Rule, factor: float) -> Rule:

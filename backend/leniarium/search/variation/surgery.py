@@ -30,11 +30,7 @@ class Table(NamedTuple):
         turn = random.choice(_TURNS)
         turn = random.uniform(0, math.pi) if turn is None else turn
         flips = [[random.choice((scale, -scale)) * stretch] for stretch in (down, across)]
-        return warp(cells, rotation(moments(cells[0])[-1] + turn) * flips)
-
-    def fresh(self, scale: float) -> Cells:
-        rule = self.parent.rule
-        return patch(self.rng, scale * rule.R, rule.kernels[0].mu).repeat(rule.channels, axis=0)
+        return warp(cells, rotation(moments(cells.max(axis=0))[-1] + turn) * flips)
 
 
 def _left(cells: Cells, least: float, most: float) -> Cells:
@@ -96,30 +92,26 @@ def join(table: Table) -> Cells:
 
 
 def bud(table: Table) -> Cells:
-    return _beside(table.posed(), table.fresh(0.5), random.uniform(0.3, 0.9))
+    rule = table.parent.rule
+    fresh = patch(table.rng, rule.R / 2, rule.kernels[0].mu, rule.channels)
+    return _beside(table.posed(), fresh, random.uniform(0.3, 0.9))
 
 
 def cross(table: Table) -> Cells:
     return _beside(_left(table.posed(), 0.4, 0.9), _left(table.posed(mate=True), 0.4, 0.9)[:, :, ::-1])
 
 
-def reseed(table: Table) -> Cells:
-    """A new patch under the parent's rule."""
-    return table.fresh(1)
-
-
 OPERATIONS: dict[Callable[[Table], Cells], int] = {
-    keep: 6,
+    keep: 9,
     stretch: 4,
-    resize: 3,
-    roughen: 5,
-    cut: 5,
-    mirror: 4,
-    twist: 3,
+    resize: 2,
+    roughen: 6,
+    cut: 6,
+    mirror: 5,
+    twist: 4,
     extend: 4,
-    join: 2,
+    join: 1,
     bud: 4,
-    cross: 3,
-    reseed: 2,
+    cross: 1,
 }
-"""How often each is tried."""
+"""How often each is tried, which follows the new forms that it yields in a second."""
