@@ -12,6 +12,8 @@ from leniarium.store.database import Database
 from leniarium.store.models import CheckpointPart, Run
 
 PART_BYTES = 1 << 20
+WEIGHTS_TOKEN = -1
+"""No lease has it. Its parts hold the weights that the run started from, and last as long as the run."""
 
 
 class LostPartsError(RuntimeError):
@@ -52,7 +54,7 @@ def drop_stale_checkpoints(database: Database, run_id: int) -> None:
         stale = session.execute(
             select(CheckpointPart.token, CheckpointPart.position)
             .join(Run)
-            .where(Run.id == run_id, CheckpointPart.token < Run.token)
+            .where(Run.id == run_id, CheckpointPart.token < Run.token, CheckpointPart.token != WEIGHTS_TOKEN)
             .where(CheckpointPart.token.is_distinct_from(Run.checkpoint))
         ).all()
     for token, position in stale:
