@@ -12,6 +12,7 @@ from leniarium.search.settings import Settings
 from leniarium.store import offers
 from leniarium.store.database import Database
 from leniarium.store.offers import Share
+from leniarium.store.studies.reservations import is_reserved
 from leniarium.store.workers import demand
 from leniarium_worker.devices import kind_of
 from leniarium_worker.faults import describe
@@ -44,7 +45,7 @@ class Assistant:
             with self._database.read() as session:
                 if now - asked_at > 0.1:
                     asked_at = now
-                    if demand(session).waiting:
+                    if demand(session).waiting or is_reserved(session, self._presence.id):
                         return None
                 offered = offers.has_open_chunk(session, self._kind)
             if offered:

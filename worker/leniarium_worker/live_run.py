@@ -14,12 +14,16 @@ from leniarium.store.individuals import founder_ids, load_elites, load_individua
 from leniarium.store.leases import Lease
 from leniarium.store.lifecycle import ConflictError, settings_of
 from leniarium.store.models import Run
+from leniarium.store.weights import load_weights
 
 WORK_PER_COMMIT = 20
 LONGEST_SLICE = 60.0  # seconds
 
 
 class LiveRun:
+    timed = False
+    """Whether it must have its machine to itself, until it ends."""
+
     def __init__(self, database: Database, run: Run, device: str) -> None:
         """Start the run's search, or restore it from its checkpoint."""
         self.start_clock()
@@ -29,6 +33,7 @@ class LiveRun:
         with database.snapshot() as session:
             founders = list(load_individuals(session, founder_ids(session, run.id)).values())
             checkpoint = load_checkpoint(session, run.id)
+            weights = None if checkpoint else load_weights(session, run.id)
             elites = list(load_elites(session, run.id).values())
         if checkpoint is None and run.seq:
             raise ConflictError(
@@ -36,7 +41,7 @@ class LiveRun:
                 "clone it to start again."
             )
         if checkpoint is None:
-            self.search = Search(self.settings, run.seed, founders=founders, device=device)
+            self.search = Search(self.settings, run.seed, founders=founders, device=device, weights=weights)
         else:
             self.search = Search.restore(
                 self.settings, run.seed, checkpoint, elites=elites, founders=founders, device=device
@@ -79,9 +84,10 @@ class LiveRun:
         wanted = max(least, min(WORK_PER_COMMIT * cost, LONGEST_SLICE))
         return self.changes.seconds >= min(wanted, self._committed_seconds)
 
-    def play_round(self, play: Callable[[Search], Report]) -> None:
-        self.changes.add(play(self.search))
+    def play_round(self, play: Callable[[Search], Report]) -> Report:
+        self.changes.add(report := play(self.search))
         self._round_seconds.append(self._charge())
+        return report
 
     def commit(self, lease: Lease, finished: bool) -> Lease | None:
         """If it is refused, the work stays here, and serves if the run comes back as it was left."""

@@ -28,6 +28,7 @@ from leniarium.api.routers import (
     runs,
     service,
     settings,
+    studies,
 )
 from leniarium.api.schemas.base import Problem
 from leniarium.api.services import Services
@@ -40,7 +41,7 @@ from leniarium.store.reaper import reaping
 # Pictures come first, since routes are tried in order and most requests are for them.
 RESOURCES = (
     pictures, service, settings, run_files, runs, events, dashboards, archive,
-    individuals, labels, player, relatives, library, collections,
+    individuals, labels, player, relatives, library, collections, studies,
 )  # fmt: skip
 
 

@@ -16,6 +16,7 @@ from fastapi.responses import StreamingResponse
 from numpy.lib.format import write_array_header_1_0
 from sqlalchemy import Row
 
+from leniarium.analysis.spreadsheets import inert
 from leniarium.lenia.pattern import Grid
 
 Rows = Sequence[Row[*tuple[Any, ...]]]
@@ -54,7 +55,7 @@ def write_csv(file: IO[bytes], rows: Rows, provenance: Mapping[str, Any]) -> Non
     origin = {key: _json(value) if isinstance(value, dict) else value for key, value in provenance.items()}
     writer = csv.writer(codecs.getwriter("utf-8")(file))
     writer.writerow([*_COLUMNS, *origin])
-    writer.writerows([*map(_inert, _values(row)), *origin.values()] for row in rows)
+    writer.writerows([*map(inert, _values(row)), *origin.values()] for row in rows)
 
 
 def write_npz(
@@ -110,11 +111,6 @@ def _values(row: Row[*tuple[Any, ...]]) -> list[Any]:
         *(behaviour.get(name) for name in ("name", "speed", "period", "symmetry", "radius")),
         rule["R"], rule["T"], rule["kernels"][0]["mu"], rule["kernels"][0]["sigma"], _json(rule),
     ]  # fmt: skip
-
-
-def _inert(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{value}" if isinstance(value, str) and re.match(r"[\t\r\n]|\s*[=+\-@]", value) else value
 
 
 _json = json.JSONEncoder(separators=(",", ":")).encode

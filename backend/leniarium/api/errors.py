@@ -70,6 +70,8 @@ def _describe(fault: Mapping[str, Any]) -> str:
     if fault["type"] == "json_invalid":
         return f"the body is not valid JSON: {fault['ctx']['error']}"
     if place == "body" and not path:
+        if fault["type"] == "value_error":
+            return str(fault["msg"]).removeprefix("Value error, ")
         return "the body must be a JSON object, sent with Content-Type: application/json"
     field = ".".join(map(str, path))
     got = f", got {given!r:.60}" if isinstance(given, str | int | float) else ""

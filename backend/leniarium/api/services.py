@@ -14,6 +14,7 @@ from leniarium.api.disk_cache import DiskCache
 from leniarium.api.feeds import Feeds
 from leniarium.api.memo import Memo
 from leniarium.api.pictures import Pictures
+from leniarium.api.studies import Reports
 from leniarium.lenia.pattern import Cells
 from leniarium.store.broker import Broker
 from leniarium.store.database import Database
@@ -32,6 +33,7 @@ class Services:
         self.collections = Collections(disk)
         self.feeds = Feeds(database, stopping)
         self.pictures = Pictures(self.stamp)
+        self.reports = Reports(database)
         self.paused_worlds: Memo[Cells] = Memo(PAUSED_WORLD_BYTES, lambda world: world.nbytes)
         """Where each player's last stretch of frames ended, so that running on does not start again."""
         self.learning = threading.Lock()

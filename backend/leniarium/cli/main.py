@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from leniarium import __version__
-from leniarium.cli import bench, census, export, import_, run, runs, serve, simulate, warm, worker
+from leniarium.cli import bench, census, export, import_, run, runs, serve, simulate, study, warm, worker
 from leniarium.errors import InputError
 
 
@@ -48,6 +48,7 @@ app.command()(serve.serve)
 app.command()(worker.worker)
 app.command()(run.run)
 app.command()(runs.runs)
+app.command()(study.study)
 app.command()(export.export)
 app.command("import")(import_.import_)
 app.command()(simulate.simulate)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from leniarium.search.individual import Individual
 from leniarium.search.report import Placement, Report
+from leniarium.store.studies.surveys import Survey
 
 REJECTED_PER_SLICE = 32
 
@@ -17,6 +18,8 @@ class Changes:
     rebuilt: bool = False
     rounds: int = 0
     seconds: float = 0.0
+    survey: Survey | None = None
+    """For a run of a study."""
 
     def add(self, report: Report) -> None:
         self.kept.update((individual.key, individual) for individual in report.kept)

@@ -22,6 +22,7 @@ from leniarium.store.milestones import add_milestone
 from leniarium.store.models import Elite, Run, StoredIndividual
 from leniarium.store.pruning import schedule_pruning
 from leniarium.store.rejections import sample_rejected
+from leniarium.store.studies.surveys import save_survey
 
 Newcomers = dict[int, tuple[Individual, Encoded]]
 """By key."""
@@ -45,6 +46,8 @@ def commit_slice(
         if run := fenced(session, lease):
             check_staged(session, run.id, lease.token, parts)
             _advance(session, run, changes, progress, new, database.config.grace_seconds)
+            if changes.survey:
+                save_survey(session, run.id, changes.survey)
             if finished:
                 set_status(session, run, "finished")
     drop_stale_checkpoints(database, lease.run_id)

@@ -10,10 +10,13 @@ from sqlalchemy.orm import Session
 
 from leniarium.errors import InputError
 from leniarium.limits import MAX_ACTIVE_RUNS, MAX_FOUNDERS, MAX_ID, MAX_NAME, MAX_SEED
+from leniarium.store.checkpoints import load_checkpoint
 from leniarium.store.clock import Now
 from leniarium.store.database import in_groups
 from leniarium.store.events import add_event
 from leniarium.store.models import ACTIVE, Founder, Run, Status, StoredIndividual
+from leniarium.store.studies.surveys import assignment_of
+from leniarium.store.weights import load_weights, save_weights
 
 if TYPE_CHECKING:
     from leniarium.search.settings import Settings
@@ -75,12 +78,14 @@ def create_run(
     seed: int | None = None,
     name: str = "",
     founders: Sequence[int] = (),
+    original: int | None = None,
 ) -> Run:
-    """A queued run. `founders` are the ids of individuals to breed from."""
+    """A queued run. `founders` are the ids of individuals to breed from. `original` is a run it clones."""
     check_request(seed, name)
     founders = list(dict.fromkeys(founders))
     _check_founders(session, founders)
     _check_room(session)
+    weights = weights_for(session, settings, original)
     run = Run(
         name=name,
         preset=preset,
@@ -89,10 +94,33 @@ def create_run(
     )
     session.add(run)
     session.flush()
+    if weights:
+        save_weights(session, run.id, weights)
     if founders:
         rows = [{"run_id": run.id, "position": i, "individual_id": one} for i, one in enumerate(founders)]
         session.execute(insert(Founder), rows)
     return set_status(session, run, "queued")
+
+
+def weights_for(session: Session, settings: "Settings", original: int | None = None) -> bytes | None:
+    """Those that `weights_from` names, if they fit. A clone takes the very ones that its original took."""
+    from leniarium.search.weights import read_weights, weights_of
+
+    if (source := settings.weights_from) is None:
+        return None
+    weights = None
+    if original is not None and get_run(session, original).settings.get("weights_from") == source:
+        weights = load_weights(session, original)
+    try:
+        if weights is None:
+            trained, checkpoint = settings_of(get_run(session, source)), load_checkpoint(session, source)
+            if checkpoint is None:
+                raise InputError("it has not trained yet")
+            weights = weights_of(trained, checkpoint)
+        read_weights(settings, weights)
+    except InputError as error:
+        raise InputError(f"cannot start from the weights of run {source}: {error}") from None
+    return weights
 
 
 def pause_run(session: Session, run_id: int) -> Run:
@@ -122,6 +150,10 @@ def extend_run(
     run = get_run(session, run_id, lock=True)
     if is_partial(run):
         raise ConflictError(f"run {run_id} is partly deleted or partly imported, and can only be deleted")
+    if assignment_of(session, run_id):
+        raise ConflictError(
+            f"run {run_id} must keep the limits of its study, and can be extended once it has finished"
+        )
     settings = settings_of(run)
     ended = run.status in ("finished", "cancelled")
     limits: dict[str, Any] = {}
@@ -165,9 +197,12 @@ def _move(session: Session, run_id: int, status: Status, verb: str, allowed: Seq
     return set_status(session, run, status)
 
 
+def count_active(session: Session) -> int:
+    return session.execute(select(func.count()).where(Run.status.in_(ACTIVE))).scalar_one()
+
+
 def _check_room(session: Session) -> None:
-    active = session.execute(select(func.count()).where(Run.status.in_(ACTIVE))).scalar_one()
-    if active >= MAX_ACTIVE_RUNS:
+    if (active := count_active(session)) >= MAX_ACTIVE_RUNS:
         raise ConflictError(f"{active} runs are queued or running, which is the limit; pause or cancel some")
 
 

@@ -13,7 +13,7 @@ WorkerState = Literal["starting", "idle", "advancing", "assisting"]
 ACTIVE: tuple[Status, ...] = ("queued", "running")
 
 # Without this, SQLite gives a deleted row's id to the next, and a cached picture would be another animal's.
-_IDS_NEVER_RETURN = {"sqlite_autoincrement": True}
+IDS_NEVER_RETURN = {"sqlite_autoincrement": True}
 
 
 class Base(DeclarativeBase):
@@ -43,7 +43,7 @@ def _run_key() -> Mapped[int]:
 
 class Run(Base):
     __tablename__ = "runs"
-    __table_args__ = _IDS_NEVER_RETURN
+    __table_args__ = IDS_NEVER_RETURN
 
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(default="")
@@ -102,7 +102,7 @@ class StoredIndividual(Base):
         Index(None, "run_id", "label", "id"),
         Index(None, "run_id", "rejection", "id"),
         Index(None, "run_id", "starred"),
-        _IDS_NEVER_RETURN,
+        IDS_NEVER_RETURN,
     )
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -232,7 +232,7 @@ class Offer(Base):
     """A generation whose evaluations any worker with that kind of device may share."""
 
     __tablename__ = "offers"
-    __table_args__ = _IDS_NEVER_RETURN
+    __table_args__ = IDS_NEVER_RETURN
 
     id: Mapped[int] = mapped_column(primary_key=True)
     run_id: Mapped[int] = mapped_column(ForeignKey("runs.id", ondelete="CASCADE"))

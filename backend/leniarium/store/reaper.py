@@ -1,4 +1,4 @@
-"""The thread that resends lost wake-up calls, and tidies up."""
+"""The thread that resends lost wake-up calls, queues the runs of studies, and tidies up."""
 
 import threading
 import time
@@ -15,6 +15,7 @@ from leniarium.store.models import Run
 from leniarium.store.offers import drop_stale_offers
 from leniarium.store.outages import Outages
 from leniarium.store.pruning import prune
+from leniarium.store.studies.admission import admit
 from leniarium.store.workers import forget_lost_workers, live_workers
 
 TICK_SECONDS = 0.5
@@ -57,6 +58,7 @@ def _reap(database: Database, broker: Broker, stop: threading.Event) -> None:
     while not stop.wait(TICK_SECONDS):
         with outages:
             resend(database, broker)
+            admit(database, broker)
             until = time.monotonic() + TICK_SECONDS / 10
             while prune(database) and time.monotonic() < until:
                 pass

@@ -1,27 +1,16 @@
 """Runs, their settings and their events."""
 
-import json
 import re
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import AfterValidator, Field, field_validator
+from pydantic import Field, field_validator
 
 from leniarium.api.schemas.base import Body, Id, Name, Reply
 from leniarium.limits import MAX_FOUNDERS, MAX_SEED
+from leniarium.search.overrides import Overrides
 from leniarium.search.report import Progress
 from leniarium.store.models import Status
-
-
-def _plain_json(overrides: dict[str, Any]) -> dict[str, Any]:
-    try:
-        json.dumps(overrides, allow_nan=False, ensure_ascii=False).encode()
-    except (ValueError, RecursionError):
-        raise ValueError("a setting cannot be NaN, infinity, a lone surrogate or endlessly nested") from None
-    return overrides
-
-
-Overrides = Annotated[dict[str, Any], AfterValidator(_plain_json)]
 
 
 class SettingsChoice(Body):

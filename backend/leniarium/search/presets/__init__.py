@@ -48,13 +48,20 @@ def read_settings(path: str | Path, overrides: Mapping[str, Any] | None = None) 
 
 def read_toml(path: str | Path) -> dict[str, Any]:
     try:
-        with Path(path).open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_SETTINGS_BYTES + 1)
-        if len(text) > MAX_SETTINGS_BYTES:
-            raise InputError(f"{path} is longer than the limit of {MAX_SETTINGS_BYTES:,} bytes for settings")
-        return tomllib.loads(text)
-    except (OSError, UnicodeError, RecursionError, tomllib.TOMLDecodeError) as error:
-        raise InputError(f"cannot read settings from {path} as UTF-8 TOML: {error}") from None
+        with Path(path).open("rb") as file:
+            data = file.read(MAX_SETTINGS_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read settings from {path}: {error.strerror}") from None
+    return parse_toml(data, str(path))
+
+
+def parse_toml(data: bytes, source: str) -> dict[str, Any]:
+    if len(data) > MAX_SETTINGS_BYTES:
+        raise InputError(f"{source} is longer than the limit of {MAX_SETTINGS_BYTES:,} bytes for settings")
+    try:
+        return tomllib.loads(data.decode("utf-8-sig"))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"cannot read settings from {source} as UTF-8 TOML: {error}") from None
 
 
 def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:
