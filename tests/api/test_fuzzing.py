@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis.errors import Unsatisfiable
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
+from support.studies import TINY_STUDY
 
 import leniarium
 
@@ -24,7 +25,8 @@ def small_catalogue(tmp_path, monkeypatch, species):
 def test_no_request_gives_a_server_error(site, animals, corpse):
     run_id, ids = site.run_of([*animals, corpse])
     site.post(f"/runs/{run_id}/cancel")  # or its event stream would never end
-    real = {"run_id": run_id, "individual_id": ids[0], "index": 0}
+    study_id = site.post("/studies", json=TINY_STUDY).json()["id"]
+    real = {"run_id": run_id, "study_id": study_id, "individual_id": ids[0], "index": 0}
     schema = schemathesis.openapi.from_url(f"{site.origin}/openapi.json")
     operations = [result.ok() for result in schema.get_all_operations()]
     # Reads first, while the run and its individuals are there and it stands still.

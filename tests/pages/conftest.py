@@ -1,6 +1,7 @@
 """One served installation with two finished runs, and pages that visit it."""
 
 from importlib.resources import files
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -20,6 +21,10 @@ TINY_THESIS = {
     "archive.cells": 200,
     "rebuilds": [0, 3],
 }
+AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
+SERIOUS_FAULTS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)"""
 
 expect.set_options(timeout=PATIENCE)
 
@@ -114,6 +119,18 @@ def page(new_page, served):
 @pytest.fixture
 def lively_page(new_page, served):
     return new_page(served)
+
+
+@pytest.fixture
+def serious_faults():
+    """What axe finds wrong with a page as it stands."""
+
+    def find(page):
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(AXE.read_text("utf-8"))
+        return page.evaluate(SERIOUS_FAULTS)
+
+    return find
 
 
 @pytest.fixture

@@ -1,15 +1,8 @@
 """Every view, for every visitor."""
 
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 from support.processes import Service
-
-AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
-SERIOUS_FAULTS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)"""
 
 
 @pytest.fixture
@@ -20,6 +13,7 @@ def views(served, runs, copy_of, elites):
         served.client.put(f"/api/individuals/{individual}/label", json={"label": label}).raise_for_status()
     return [
         *("/", "/launch", "/runs", "/nowhere", "/runs/999999", f"/compare?run={run}&run={runs.thesis}"),
+        *("/studies", "/studies/999999"),
         *(f"/library{tab}" for tab in ("", "/add", "/starters")),
         *(f"/runs/{run}{tab}" for tab in ("", f"/map?picked={first}", "/dashboard", "/label", "/agreement")),
         *(f"/runs/{run}{tab}" for tab in ("/rejected", "/marked")),
@@ -33,40 +27,37 @@ def settle(page):
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
-def test_every_view_passes_axe_and_fits_the_window(new_page, served, views, scheme, width):
+def test_every_view_passes_axe_and_fits_the_window(new_page, served, views, serious_faults, scheme, width):
     window = {"width": width, "height": 720}
     page = new_page(served, color_scheme=scheme, viewport=window, reduced_motion="reduce")
-    page.add_init_script(path=AXE)
     faults = []
     for view in views:
         page.goto(view)
         settle(page)
-        faults += [(view, fault) for fault in page.evaluate(SERIOUS_FAULTS)]
+        faults += [(view, fault) for fault in serious_faults(page)]
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             faults.append((view, "wider than the window"))
     assert not faults
 
 
-def test_the_selection_bar_and_a_dialog_pass_axe(page, runs):
-    page.add_init_script(path=AXE)
+def test_the_selection_bar_and_a_dialog_pass_axe(page, runs, serious_faults):
     page.goto(f"/runs/{runs.quick}")
     page.get_by_role("checkbox", name="Select No.").first.check()
-    assert not page.evaluate(SERIOUS_FAULTS)
+    assert not serious_faults(page)
     page.get_by_role("button", name="Delete").click()
     settle(page)
-    assert not page.evaluate(SERIOUS_FAULTS)
+    assert not serious_faults(page)
 
 
-def test_the_sign_in_page_passes_axe(new_page, tmp_path):
+def test_the_sign_in_page_passes_axe(new_page, tmp_path, serious_faults):
     with Service(tmp_path, workers=0, env={"LENIARIUM_TOKEN": "a-token-for-this-test"}) as service:
         for scheme in ("light", "dark"):
             page = new_page(service, color_scheme=scheme, reduced_motion="reduce")
-            page.add_init_script(path=AXE)
             page.goto("/")
             page.get_by_label("Token").fill("wrong")
             page.keyboard.press("Enter")
             expect(page.get_by_role("alert")).to_be_visible()
-            assert not page.evaluate(SERIOUS_FAULTS)
+            assert not serious_faults(page)
 
 
 def test_the_chosen_theme_outlasts_a_reload(page):

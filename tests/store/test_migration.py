@@ -76,6 +76,18 @@ def test_a_populated_database_is_migrated_whole_and_sqlite_is_backed_up_first(da
             )
 
 
+def test_a_database_of_the_first_schema_keeps_its_runs_and_gains_studies(database, populated):
+    before = contents(database)
+    with database.write() as session:
+        for table in reversed(Base.metadata.sorted_tables):
+            if f'"{table.name}"' not in (SCRIPTS / "versions" / "0001_initial.py").read_text():
+                table.drop(session.connection())
+        session.execute(text("UPDATE alembic_version SET version_num = '0001'"))
+    migrate(database.engine, database.file)
+    assert contents(database) == before
+    assert before["studies"] == []
+
+
 def test_a_migration_that_fails_changes_nothing(database, populated, tmp_path):
     old = revision(database)
     with pytest.raises(ZeroDivisionError):

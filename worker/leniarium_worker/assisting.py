@@ -69,7 +69,7 @@ class Assistant:
             if packed is None:
                 return
             chunk = batch.model_copy(update={"candidates": unpack(Candidates, packed).candidates})
-            outcome = pack(evaluate(settings, chunk))
+            outcome = pack(evaluate(settings, chunk, self._presence.device))
             with self._database.write(durable=False) as session:
                 offers.hand_in(session, share, outcome)
                 share = None if self._presence.leaving.is_set() else self._take(session, share.offer_id)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from leniarium.analysis.studies.findings import conclude_search, oldest_first
+from leniarium.analysis.studies.findings import conclude, oldest_first
 from leniarium.analysis.studies.rehearsal import rehearse
 from leniarium.analysis.studies.survey import Surveyor, Trail
 from leniarium.lenia.cores import count_cores
@@ -44,7 +44,7 @@ class StudiedRun(LiveRun):
 
     def commit(self, lease: Lease, finished: bool) -> Lease | None:
         if finished:
-            findings = conclude_search(self._surveyor, self.search, self.seconds)
+            findings = conclude(self._surveyor, self.search, self.seconds)
             self.changes.survey = Survey(self._machine, findings=encode_findings(findings))
         else:
             self.changes.survey = Survey(self._machine, trail=self._surveyor.trail.model_dump(mode="json"))

@@ -1,5 +1,6 @@
 """What `leniarium study` does: it is a worker for one study's runs, and then writes the report."""
 
+import itertools
 import logging
 import signal
 from concurrent.futures import wait
@@ -24,7 +25,7 @@ from leniarium_worker.devices import resolve_device
 from leniarium_worker.presence import Presence
 from leniarium_worker.shutdown import Interruption, exit_now, in_background, wind_down
 
-SHOW_SECONDS = 1.0
+TICKS_BETWEEN_LOOKS = 10
 
 
 def drive_study(database: Database, plan: Plan, device: str, out: Path | None) -> NoReturn:
@@ -45,10 +46,13 @@ def drive_study(database: Database, plan: Plan, device: str, out: Path | None) -
     with StudyDisplay() as display:
         display.introduce(study, job.look()[1], database.config.data_dir)
         working = in_background(job.work)
-        while not interruption.signal and not wait([working], timeout=SHOW_SECONDS).done:
-            with outages:
-                display.follow(job.look()[1])
-                prune(database)  # there may be no reaper
+        for tick in itertools.count():
+            if wait([working], timeout=0.1).done or interruption.signal:
+                break
+            if tick % TICKS_BETWEEN_LOOKS == 0:
+                with outages:
+                    display.follow(job.look()[1])
+                    prune(database)  # there may be no reaper
         wind_down(job.presence)
     try:
         job.pause()

@@ -47,12 +47,17 @@ class Result:
     def patterns(self) -> list[Pattern]:
         return [elite_pattern(elite) for elite in self.elites]
 
-    def save(self, path: str | Path) -> None:
-        """Write the elites in Chan's format."""
+    @property
+    def recipe(self) -> dict[str, Any]:
+        """Its settings as JSON, with your own parts in place of those that they replaced."""
         settings = self.settings.model_dump(mode="json")
         for part, function in self.own.functions.items():
             settings[part] = {"kind": "own", "function": getattr(function, "__name__", "")}
-        write_patterns(path, self.patterns, provenance(settings, self.seed))
+        return settings
+
+    def save(self, path: str | Path) -> None:
+        """Write the elites in Chan's format."""
+        write_patterns(path, self.patterns, provenance(self.recipe, self.seed))
 
     def __repr__(self) -> str:
         return (

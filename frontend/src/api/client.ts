@@ -64,6 +64,10 @@ export function ofRun(id: number) {
   return { params: { path: { run_id: id } } };
 }
 
+export function ofStudy(id: number) {
+  return { params: { path: { study_id: id } } };
+}
+
 export function ofIndividual<Query = undefined>(id: number, query?: Query) {
   return { params: { path: { individual_id: id }, query } };
 }

@@ -37,7 +37,11 @@ async function rounds() {
 /** Options for a mutation after which the page is out of date. The thing acted on does not wait for a round. */
 export const REFRESHING = {
   onSettled() {
-    for (const path of ["/api/individuals/{individual_id}", "/api/runs/{run_id}"]) {
+    for (const path of [
+      "/api/individuals/{individual_id}",
+      "/api/runs/{run_id}",
+      "/api/studies/{study_id}",
+    ]) {
       void queries.invalidateQueries({ queryKey: ["get", path] });
     }
     refresh();

@@ -1066,6 +1066,212 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/studies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Studies
+         * @description The newest first.
+         */
+        get: operations["list_studies"];
+        put?: never;
+        /**
+         * Create Study
+         * @description Launch a study. The body has the keys of a study file.
+         */
+        post: operations["create_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Check Study
+         * @description What a plan would take, or what is wrong with it.
+         */
+        post: operations["check_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read Study File
+         * @description The plan in a study file, which is the body of the request. Nothing is launched.
+         */
+        post: operations["read_study_file"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{study_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Study */
+        get: operations["get_study"];
+        /**
+         * Revise Study
+         * @description Give it another plan, and set it going. Runs with the same settings and seed are not repeated.
+         */
+        put: operations["revise_study"];
+        post?: never;
+        /**
+         * Delete Study
+         * @description Delete it and its report. Its runs stay, with their labels.
+         */
+        delete: operations["delete_study"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{study_id}/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Pause Study */
+        post: operations["pause_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{study_id}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Resume Study
+         * @description Go on with it. Its paused, failed and cancelled runs are tried again.
+         */
+        post: operations["resume_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{study_id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel Study
+         * @description Stop it, and keep what it found.
+         */
+        post: operations["cancel_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{study_id}/report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Study Report
+         * @description Of the runs that have finished so far.
+         */
+        get: operations["get_study_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{study_id}/report.zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Study Report
+         * @description Every file of the report, as `leniarium study` writes them.
+         */
+        get: operations["download_study_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{study_id}/files/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Study File
+         * @description One file of the report, by the name that the report gives.
+         */
+        get: operations["get_study_file"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1140,6 +1346,20 @@ export interface components {
             /** Message */
             message: string;
         };
+        /**
+         * Analysis
+         * @description One measure, over all the methods.
+         */
+        Analysis: {
+            measure: components["schemas"]["Measure"];
+            /** Estimates */
+            estimates: {
+                [key: string]: components["schemas"]["Estimate"];
+            };
+            omnibus: components["schemas"]["Omnibus"] | null;
+            /** Pairs */
+            pairs: components["schemas"]["Pair"][];
+        };
         /** Ancestor */
         Ancestor: {
             card: components["schemas"]["Card"];
@@ -1183,14 +1403,14 @@ export interface components {
         };
         /**
          * Behaviour
-         * @description How a lasting animal lives.
+         * @description How a lasting animal lives, or how a pattern breeds.
          */
         Behaviour: {
             /**
              * Name
              * @enum {string}
              */
-            name: "still" | "pulsing" | "rotating" | "gliding" | "wandering";
+            name: "still" | "pulsing" | "rotating" | "gliding" | "wandering" | "dividing" | "emitting";
             /**
              * Speed
              * @description The pace of its centre, in R per T steps.
@@ -1198,7 +1418,7 @@ export interface components {
             speed: number;
             /**
              * Period
-             * @description Of its pulse or turn, in units of T steps; null if it has none.
+             * @description Of its pulse, turn or births, in units of T steps; null if it has none.
              */
             period: number | null;
             /**
@@ -1301,6 +1521,24 @@ export interface components {
             before: string;
             /** After */
             after: string;
+        };
+        /** CheckedPlan */
+        CheckedPlan: {
+            plan: components["schemas"]["Plan"];
+            /** Runs */
+            runs: number;
+            /**
+             * Timed
+             * @description Whether runs have time limits, and so go one at a time.
+             */
+            timed: boolean;
+            /**
+             * Estimate Seconds
+             * @description Of searching, on `cores` cores. The census comes on top.
+             */
+            estimate_seconds: number;
+            /** Cores */
+            cores: number;
         };
         /** CheckedSettings */
         CheckedSettings: {
@@ -1442,6 +1680,23 @@ export interface components {
              * @description How many of them have a name, a note or a star.
              */
             annotated: number;
+        };
+        /** Estimate */
+        Estimate: {
+            /** Runs */
+            runs: number;
+            /** Mean */
+            mean?: number | null;
+            /** Low */
+            low?: number | null;
+            /** High */
+            high?: number | null;
+            /** Median */
+            median?: number | null;
+            /** Least */
+            least?: number | null;
+            /** Most */
+            most?: number | null;
         };
         /** Extension */
         Extension: {
@@ -1738,6 +1993,47 @@ export interface components {
              */
             complete: boolean;
         };
+        /** Measure */
+        Measure: {
+            /** Key */
+            key: string;
+            /** Title */
+            title: string;
+            /** Meaning */
+            meaning: string;
+            /**
+             * Better
+             * @default higher
+             */
+            better: ("higher" | "lower") | null;
+            /**
+             * Share
+             * @default false
+             */
+            share: boolean;
+        };
+        /**
+         * Method
+         * @description A preset, perhaps with some of its settings changed.
+         */
+        Method: {
+            /** Preset */
+            preset: string;
+            /**
+             * Name
+             * @description In the report. Default: the preset's.
+             * @default
+             */
+            name: string;
+            /**
+             * Overrides
+             * @description Changes to this method alone, nested or with dotted keys.
+             * @default {}
+             */
+            overrides: {
+                [key: string]: unknown;
+            };
+        };
         /** Neighbour */
         Neighbour: {
             card: components["schemas"]["Card"];
@@ -1823,6 +2119,102 @@ export interface components {
             catalogue: components["schemas"]["CatalogueMatch"][];
             /** Runs */
             runs: components["schemas"]["RunMatch"][];
+        };
+        /**
+         * Omnibus
+         * @description The Kruskal-Wallis test, corrected for ties.
+         */
+        Omnibus: {
+            /** Groups */
+            groups: number;
+            /** Runs */
+            runs: number;
+            /** H */
+            H: number;
+            /** P */
+            p: number;
+            /** Epsilon Squared */
+            epsilon_squared: number;
+        };
+        /**
+         * Pair
+         * @description A two-sided Mann-Whitney test.
+         */
+        Pair: {
+            /** First */
+            first: string;
+            /** Second */
+            second: string;
+            /** U */
+            U: number;
+            /** P */
+            p: number;
+            /** P Holm */
+            p_holm: number;
+            /** A12 */
+            a12: number;
+        };
+        /**
+         * Plan
+         * @description Each method is run once with each seed.
+         */
+        Plan: {
+            /**
+             * Name
+             * @description No two stored studies share one.
+             */
+            name: string;
+            /**
+             * Description
+             * @default
+             */
+            description: string;
+            /**
+             * Presets
+             * @description Methods that are presets as they stand.
+             * @default []
+             */
+            presets: string[];
+            /**
+             * Methods
+             * @default []
+             */
+            methods: components["schemas"]["Method"][];
+            /**
+             * Seeds
+             * @description A list, or a number N for the seeds 1 to N.
+             */
+            seeds: number | (number | string)[];
+            /**
+             * Generations
+             * @description With `minutes`, it replaces both limits of every preset.
+             */
+            generations?: number | null;
+            /**
+             * Minutes
+             * @description Alone, it gives runs equal time.
+             */
+            minutes?: number | null;
+            /**
+             * Overrides
+             * @description Changes to every method, nested or with dotted keys.
+             * @default {}
+             */
+            overrides: {
+                [key: string]: unknown;
+            };
+            /**
+             * Snapshots
+             * @description Points on each run's curves.
+             * @default 8
+             */
+            snapshots: number;
+            /**
+             * Baseline
+             * @description Test each method against this one alone, and not every pair.
+             * @default
+             */
+            baseline: string;
         };
         /** Preset */
         Preset: {
@@ -1915,6 +2307,17 @@ export interface components {
              * @description The labels as they were. Send them as `changes` to undo.
              */
             undo: components["schemas"]["Labelling"][];
+        };
+        /** ReportFigure */
+        ReportFigure: {
+            /** Name */
+            name: string;
+            /** Group */
+            group: string;
+            /** Title */
+            title: string;
+            /** Caption */
+            caption: string;
         };
         /**
          * Rule
@@ -2167,6 +2570,134 @@ export interface components {
              */
             asymmetry: number;
         };
+        /** Study */
+        Study: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "queued" | "running" | "paused" | "finished" | "failed" | "cancelled";
+            /** Methods */
+            methods: string[];
+            /**
+             * Total
+             * @description Its runs: methods × seeds.
+             */
+            total: number;
+            /** Finished */
+            finished: number;
+            /** Failed */
+            failed: number;
+            /** Share Done */
+            share_done: number;
+            /**
+             * Seconds
+             * @description The time that its runs have spent searching.
+             */
+            seconds: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            plan: components["schemas"]["Plan"];
+            /** Runs */
+            runs: components["schemas"]["StudyRun"][];
+            /**
+             * Revision
+             * @description Changes whenever its report does.
+             */
+            revision: string;
+        };
+        /** StudyOutline */
+        StudyOutline: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "queued" | "running" | "paused" | "finished" | "failed" | "cancelled";
+            /** Methods */
+            methods: string[];
+            /**
+             * Total
+             * @description Its runs: methods × seeds.
+             */
+            total: number;
+            /** Finished */
+            finished: number;
+            /** Failed */
+            failed: number;
+            /** Share Done */
+            share_done: number;
+            /**
+             * Seconds
+             * @description The time that its runs have spent searching.
+             */
+            seconds: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** StudyPage */
+        StudyPage: {
+            /** Items */
+            items: components["schemas"]["StudyOutline"][];
+            /**
+             * Next
+             * @description The cursor of the next page.
+             */
+            next: string | null;
+        };
+        /** StudyReport */
+        StudyReport: {
+            /** @description In words and tables. */
+            summary: components["schemas"]["Summary"];
+            /**
+             * Analyses
+             * @description The same as numbers, by measure.
+             */
+            analyses: components["schemas"]["Analysis"][];
+            /** Figures */
+            figures: components["schemas"]["ReportFigure"][];
+            /**
+             * Data
+             * @description The other files, with what each holds.
+             */
+            data: {
+                [key: string]: string;
+            };
+        };
+        /** StudyRun */
+        StudyRun: {
+            /** Method */
+            method: string;
+            /** Seed Text */
+            seed_text: string;
+            /**
+             * Status
+             * @description A pending run is waiting for its turn.
+             */
+            status: ("queued" | "running" | "paused" | "finished" | "failed" | "cancelled") | "pending";
+            /**
+             * Run Id
+             * @description Null until its turn, and once the run has been deleted.
+             */
+            run_id: number | null;
+            /** Share Done */
+            share_done: number;
+            /** Error */
+            error: string | null;
+        };
         /** SuggestedCard */
         SuggestedCard: {
             /** Individual Id */
@@ -2231,6 +2762,20 @@ export interface components {
              */
             confidence: number;
         };
+        /** Summary */
+        Summary: {
+            /** Notes */
+            notes: string[];
+            /** Warnings */
+            warnings: string[];
+            /** Estimates */
+            estimates: {
+                [key: string]: components["schemas"]["Table"];
+            };
+            /** Verdicts */
+            verdicts: components["schemas"]["Verdict"][];
+            runs: components["schemas"]["Table"];
+        };
         /** SurvivalMap */
         SurvivalMap: {
             /** Mu */
@@ -2244,6 +2789,15 @@ export interface components {
              * @description The class after `steps`, as [sigma][mu].
              */
             outcomes: ("dead" | "animal" | "non-animal")[][];
+        };
+        /** Table */
+        Table: {
+            /** Title */
+            title: string;
+            /** Head */
+            head: string[];
+            /** Rows */
+            rows: string[][];
         };
         /**
          * Track
@@ -2264,6 +2818,16 @@ export interface components {
             x: number[];
             /** Y */
             y: number[];
+        };
+        /**
+         * Verdict
+         * @description What the tests say of one measure.
+         */
+        Verdict: {
+            measure: components["schemas"]["Measure"];
+            /** Sentence */
+            sentence: string;
+            pairs: components["schemas"]["Table"];
         };
         /** Visit */
         Visit: {
@@ -3178,7 +3742,7 @@ export interface operations {
             query?: {
                 label?: ("animal" | "non-animal" | "dead" | "unsure" | "none")[];
                 class?: ("dead" | "animal" | "non-animal")[];
-                behaviour?: ("still" | "pulsing" | "rotating" | "gliding" | "wandering")[];
+                behaviour?: ("still" | "pulsing" | "rotating" | "gliding" | "wandering" | "dividing" | "emitting")[];
                 starred?: boolean | null;
                 /** @description Only those whose label contradicts their class. */
                 disagreeing?: boolean;
@@ -3228,7 +3792,7 @@ export interface operations {
             query?: {
                 label?: ("animal" | "non-animal" | "dead" | "unsure" | "none")[];
                 class?: ("dead" | "animal" | "non-animal")[];
-                behaviour?: ("still" | "pulsing" | "rotating" | "gliding" | "wandering")[];
+                behaviour?: ("still" | "pulsing" | "rotating" | "gliding" | "wandering" | "dividing" | "emitting")[];
                 starred?: boolean | null;
                 /** @description Only those whose label contradicts their class. */
                 disagreeing?: boolean;
@@ -3278,7 +3842,7 @@ export interface operations {
             query?: {
                 label?: ("animal" | "non-animal" | "dead" | "unsure" | "none")[];
                 class?: ("dead" | "animal" | "non-animal")[];
-                behaviour?: ("still" | "pulsing" | "rotating" | "gliding" | "wandering")[];
+                behaviour?: ("still" | "pulsing" | "rotating" | "gliding" | "wandering" | "dividing" | "emitting")[];
                 starred?: boolean | null;
                 /** @description Only those whose label contradicts their class. */
                 disagreeing?: boolean;
@@ -3359,7 +3923,7 @@ export interface operations {
             query?: {
                 label?: ("animal" | "non-animal" | "dead" | "unsure" | "none")[];
                 class?: ("dead" | "animal" | "non-animal")[];
-                behaviour?: ("still" | "pulsing" | "rotating" | "gliding" | "wandering")[];
+                behaviour?: ("still" | "pulsing" | "rotating" | "gliding" | "wandering" | "dividing" | "emitting")[];
                 starred?: boolean | null;
                 /** @description Only those whose label contradicts their class. */
                 disagreeing?: boolean;
@@ -3634,7 +4198,7 @@ export interface operations {
             query?: {
                 label?: ("animal" | "non-animal" | "dead" | "unsure" | "none")[];
                 class?: ("dead" | "animal" | "non-animal")[];
-                behaviour?: ("still" | "pulsing" | "rotating" | "gliding" | "wandering")[];
+                behaviour?: ("still" | "pulsing" | "rotating" | "gliding" | "wandering" | "dividing" | "emitting")[];
                 starred?: boolean | null;
                 /** @description Only those whose label contradicts their class. */
                 disagreeing?: boolean;
@@ -4162,7 +4726,7 @@ export interface operations {
             query?: {
                 label?: ("animal" | "non-animal" | "dead" | "unsure" | "none")[];
                 class?: ("dead" | "animal" | "non-animal")[];
-                behaviour?: ("still" | "pulsing" | "rotating" | "gliding" | "wandering")[];
+                behaviour?: ("still" | "pulsing" | "rotating" | "gliding" | "wandering" | "dividing" | "emitting")[];
                 starred?: boolean | null;
                 /** @description Only those whose label contradicts their class. */
                 disagreeing?: boolean;
@@ -4429,6 +4993,427 @@ export interface operations {
                 };
                 content: {
                     "image/webp": unknown;
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_studies: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyPage"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Plan"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Study"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    check_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Plan"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckedPlan"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    read_study_file: {
+        parameters: {
+            query?: {
+                /** @description If the file has none. */
+                name?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plan"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Study"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revise_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Plan"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Study"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    pause_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Study"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resume_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Study"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Study"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_study_report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyReport"];
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_study_report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": unknown;
+                };
+            };
+            /** @description Refused, with the cause. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_study_file: {
+        parameters: {
+            query?: {
+                theme?: "light" | "dark";
+            };
+            header?: never;
+            path: {
+                study_id: number;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/svg+xml": unknown;
+                    "text/csv": unknown;
+                    "text/markdown": unknown;
+                    "application/json": unknown;
                 };
             };
             /** @description Refused, with the cause. */

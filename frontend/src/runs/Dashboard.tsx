@@ -15,6 +15,9 @@ function losses({ seconds, loss }: Schemas["History"]): Point[] {
 
 function Panels({ run, history, ...dashboard }: Schemas["Dashboard"]) {
   const { progress } = run;
+  // Some methods keep no cells, and some descriptors learn nothing.
+  const hasCells = !progress?.elites || progress.cells > 0;
+  const learns = losses(history).length > 0 || !progress?.generation;
   return (
     <div className="stack">
       <div className="card">
@@ -27,19 +30,19 @@ function Panels({ run, history, ...dashboard }: Schemas["Dashboard"]) {
             "Time spent": run.seconds ? duration(run.seconds) : "–",
             Evaluations: figure(progress?.evaluations),
             "Evaluations a second": figure(dashboard.evaluations_per_second),
-            Cells: figure(progress?.cells),
+            Cells: hasCells ? figure(progress?.cells) : undefined,
             Forms: figure(progress?.forms),
             Workers: figure(dashboard.workers),
           }}
         />
       </div>
       <div className="columns panels">
-        <Section title="Cells and forms">
+        <Section title={hasCells ? "Cells and forms" : "Forms"}>
           <Lines
-            label="Cells filled and forms found, over time"
+            label={`${hasCells ? "Cells filled and forms" : "Forms"} found, over time`}
             across="seconds"
             series={[
-              { name: "Cells", points: zipped(history.seconds, history.cells) },
+              ...(hasCells ? [{ name: "Cells", points: zipped(history.seconds, history.cells) }] : []),
               { name: "Forms", points: zipped(history.seconds, history.forms) },
             ]}
           />
@@ -49,13 +52,15 @@ function Panels({ run, history, ...dashboard }: Schemas["Dashboard"]) {
           <Shares title="By behaviour" counts={dashboard.behaviours} hue={hueOf} />
           <Shares title="By label" counts={dashboard.labels} hue={hueOf} />
         </Section>
-        <Section title="VAE loss">
-          <Lines
-            label="The VAE's training loss, over time"
-            across="seconds"
-            series={[{ name: "Loss", points: losses(history) }]}
-          />
-        </Section>
+        {learns && (
+          <Section title="VAE loss">
+            <Lines
+              label="The VAE's training loss, over time"
+              across="seconds"
+              series={[{ name: "Loss", points: losses(history) }]}
+            />
+          </Section>
+        )}
         <Section title="Fitness">
           <Histogram label="Histogram of the elites' fitness" across="fitness" {...dashboard.fitness} />
         </Section>

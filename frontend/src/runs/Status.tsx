@@ -7,10 +7,10 @@ export function titleOf(run: Run): string {
   return run.name || `Run ${run.id}`;
 }
 
-export function isActive(run: Run): boolean {
+export function isActive(run: { status: string }): boolean {
   return run.status === "queued" || run.status === "running";
 }
 
-export function Status({ run }: { run: Run }) {
+export function Status({ run }: { run: { status: string } }) {
   return <Tag hue={hueOf(run.status)}>{sentence(run.status)}</Tag>;
 }

@@ -7,6 +7,9 @@ import { Heading } from "../parts/Page";
 import { Compare } from "../runs/Compare";
 import { RunList } from "../runs/RunList";
 import { RunPage } from "../runs/RunPage";
+import { StudyEditor } from "../studies/StudyEditor";
+import { StudyList } from "../studies/StudyList";
+import { StudyPage } from "../studies/StudyPage";
 
 function NotFound() {
   return (
@@ -27,6 +30,11 @@ export function Routes() {
       <Route path="/compare" component={Compare} />
       <Route path={/^\/runs\/(?<id>\d+)(?:\/(?<view>map|dashboard|label|agreement|rejected|marked))?$/}>
         {({ id, view }) => <RunPage key={id} id={Number(id)} view={view} />}
+      </Route>
+      <Route path="/studies" component={StudyList} />
+      <Route path="/studies/new" component={StudyEditor} />
+      <Route path={/^\/studies\/(?<id>\d+)(?:\/(?<view>niches|archives|patterns|tests|runs|data))?$/}>
+        {({ id, view }) => <StudyPage key={id} id={Number(id)} view={view} />}
       </Route>
       <Route path={/^\/individuals\/(?<id>\d+)(?:\/(?<view>novelty|kin|tweak))?$/}>
         {({ id, view }) => <IndividualPage key={id} id={Number(id)} view={view} />}

@@ -10,7 +10,7 @@ import { SignedIn } from "./SignIn";
 import { Toast } from "./Toast";
 import "./shell.css";
 
-const PLACES = { Runs: "/runs", Library: "/library", Launch: "/launch" };
+const PLACES = { Runs: "/runs", Studies: "/studies", Library: "/library", Launch: "/launch" };
 
 function Masthead() {
   const [location] = useLocation();

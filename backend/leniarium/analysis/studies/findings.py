@@ -1,7 +1,7 @@
 """All that a report needs of one finished run, in a few hundred kilobytes. It outlives the run."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +13,10 @@ from leniarium.errors import InputError
 from leniarium.lenia.pattern import Cells, place, to_cells
 from leniarium.lenia.rendering import render_still
 from leniarium.observe.measurements import Category
+from leniarium.search.aml import Search
 from leniarium.search.individual import Individual, Record
 from leniarium.search.morphology import morphology_of
-from leniarium.search.report import Placement, Progress
-
-if TYPE_CHECKING:
-    from leniarium.search.aml import Search
+from leniarium.search.report import Placement
 
 CLASSES: tuple[Category, ...] = get_args(Category)
 MASS_BINS = 40  # as in §5.4 of the thesis
@@ -64,25 +62,14 @@ def oldest_first(elites: Mapping[int, Individual]) -> list[Individual]:
     return [elites[key] for key in sorted(elites)]
 
 
-def conclude_search(surveyor: Surveyor, search: "Search", seconds: float) -> Findings:
+def conclude(surveyor: Surveyor, search: Search, seconds: float) -> Findings:
+    """Take the last snapshot, and gather the rest."""
     elites = oldest_first(search.archive.elites)
     placements = [search.archive.placements[one.key] for one in elites]
-    return conclude(surveyor, elites, placements, search.progress, seconds, search)
-
-
-def conclude(
-    surveyor: Surveyor,
-    elites: Sequence[Individual],
-    placements: Sequence[Placement],
-    progress: Progress,
-    seconds: float,
-    search: "Search | None" = None,
-) -> Findings:
-    """Take the last snapshot. Without the search, there are no reconstructions or empty cells to draw."""
     surveyor.note(elites)
-    count = surveyor.snap(elites, progress, seconds, last=True)
+    count = surveyor.snap(elites, search.progress, seconds, last=True)
     cells = {at.cell for at in placements if at.cell is not None}
-    places, vacancies = _flatten(placements, cells, search)
+    places, vacancies = _flatten(placements, cells, search.archive.centroids)
     shown = _choose(elites, count)
     return Findings(
         trail=surveyor.trail,
@@ -99,12 +86,12 @@ def conclude(
         vacancies=vacancies,
         gallery=tuple(map(_portrait, shown)),
         crowd=tuple(map(_portrait, _crowd(elites))),
-        reconstructions=_reconstruct(search, shown) if search else (),
+        reconstructions=_reconstruct(search, shown),
     )
 
 
 def _flatten(
-    placements: Sequence[Placement], filled: set[int], search: "Search | None"
+    placements: Sequence[Placement], filled: set[int], centroids: NDArray[np.float32]
 ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     nothing = np.empty((0, 2), np.float32)
     if not placements:
@@ -112,9 +99,9 @@ def _flatten(
     descriptors = np.array([at.descriptor for at in placements], np.float32)
     layout = lay_out(np.arange(len(placements)), descriptors, 0, None)
     places = layout.points.astype(np.float32)
-    if not search or search.archive.centroids.shape[1:] != layout.mean.shape:
+    if centroids.shape[1:] != layout.mean.shape:
         return places, nothing
-    empty = np.delete(search.archive.centroids, sorted(filled), axis=0)
+    empty = np.delete(centroids, sorted(filled), axis=0)
     return places, ((empty - layout.mean) @ layout.axes).astype(np.float32)
 
 
@@ -146,7 +133,7 @@ def _portrait(individual: Individual) -> NDArray[np.uint8]:
     return _encode(place(to_cells(individual.body), max(extent, min(int(1.2 * extent), individual.size))))
 
 
-def _reconstruct(search: "Search", shown: Sequence[Individual]) -> tuple[NDArray[np.uint8], ...]:
+def _reconstruct(search: Search, shown: Sequence[Individual]) -> tuple[NDArray[np.uint8], ...]:
     pictures: list[NDArray[np.uint8]] = []
     for individual in _spread(shown, RECONSTRUCTIONS):
         try:

@@ -11,7 +11,7 @@ from leniarium.analysis.studies.findings import CLASSES, Findings
 from leniarium.analysis.studies.niches import Niches, best_by_niche, exploitation, sparsity
 from leniarium.search.individual import Record
 
-_DRAWN_BY_LOT = ("random", "movement")
+_INCOMPARABLE = ("random", "movement", "own")  # two are drawn by lot, and settings do not tell own ones apart
 
 
 class Measure(Record):
@@ -70,7 +70,7 @@ MEASURES = {
 def share_a_fitness(settings: Sequence[dict[str, Any]]) -> bool:
     """Whether the methods' own fitness means the same in each of them, and is not partly chance."""
     terms = [[one["fitness"], one["evaluation"], one["size"], one["steps"]] for one in settings]
-    return all(one == terms[0] and one[0]["kind"] not in _DRAWN_BY_LOT for one in terms)
+    return all(one == terms[0] and one[0]["kind"] not in _INCOMPARABLE for one in terms)
 
 
 def scores_of(findings: Findings, own_fitness: bool) -> NDArray[np.float64]:

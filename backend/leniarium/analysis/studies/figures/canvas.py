@@ -18,6 +18,8 @@ from leniarium.analysis.studies.report import StudyReport
 
 WIDTH = 11.0  # inches
 MARKERS = "os^Dv<>P"
+UNCLIPPED: dict[str, Any] = {"clip_on": False, "in_layout": False}
+"""So that a dot on an axis is drawn whole."""
 
 _drawing = threading.Lock()  # matplotlib's settings are global
 

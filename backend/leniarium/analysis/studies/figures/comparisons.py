@@ -10,6 +10,7 @@ from matplotlib.ticker import MaxNLocator, NullFormatter
 
 from leniarium.analysis.studies.figures.canvas import (
     MARKERS,
+    UNCLIPPED,
     Theme,
     name_rows,
     numbers,
@@ -49,11 +50,11 @@ def _strips(report: StudyReport, theme: Theme, keys: Sequence[str]) -> Figure:
         for row, (method, values) in enumerate(samples.items()):
             hue, mean = theme.hue(row), analysis.estimates[method]
             offsets = np.linspace(-0.3, -0.1, len(values))  # so that equal values do not hide each other
-            axes.plot(values, row + offsets, "o", color=hue, alpha=0.6, ms=4, mew=0, clip_on=False)
+            axes.plot(values, row + offsets, "o", color=hue, alpha=0.6, ms=4, mew=0, **UNCLIPPED)
             if mean.low is not None and mean.high is not None:
                 axes.plot([mean.low, mean.high], [row + 0.15] * 2, color=hue, lw=1.6)
             if mean.mean is not None:
-                axes.plot(mean.mean, row + 0.15, "D", color=hue, ms=6.5, mec=theme.paper, clip_on=False)
+                axes.plot(mean.mean, row + 0.15, "D", color=hue, ms=6.5, mec=theme.paper, **UNCLIPPED)
         pooled = [value for values in samples.values() for value in values]
         if not pooled:
             vacant(axes, theme, "Does not apply")
@@ -105,4 +106,4 @@ def _curve(axes: Axes, theme: Theme, position: int, xs: list[float], values: lis
     middle, low, high = np.array([(one.mean, one.low, one.high) for one in means], float).T
     axes.fill_between(xs, low, high, color=hue, alpha=0.16, lw=0)
     marker = MARKERS[position % len(MARKERS)]
-    return axes.plot(xs, middle, color=hue, lw=1.7, marker=marker, ms=4, clip_on=False)[0]
+    return axes.plot(xs, middle, color=hue, lw=1.7, marker=marker, ms=4, **UNCLIPPED)[0]

@@ -12,7 +12,7 @@ from matplotlib.colors import FuncNorm, Normalize
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from leniarium.analysis.studies.figures.canvas import Theme, numbers, panels, vacant, wrapped
+from leniarium.analysis.studies.figures.canvas import UNCLIPPED, Theme, numbers, panels, vacant, wrapped
 from leniarium.analysis.studies.findings import Findings
 from leniarium.analysis.studies.measures import scores_of
 from leniarium.analysis.studies.niches import SHAPE
@@ -37,7 +37,7 @@ def morphology(report: StudyReport, theme: Theme) -> Figure:
     scale = _scale(report)
     for axes, run in _typical(report, theme, grid):
         scores = scores_of(run, report.own_fitness).clip(min=0)
-        _dots(axes, run.morphology[run.living], scores, cmap=theme.ramp, norm=scale, clip_on=False)
+        _dots(axes, run.morphology[run.living], scores, cmap=theme.ramp, norm=scale, **UNCLIPPED)
         _frame(axes, 0, 1)
     _key(figure, grid, report, theme, scale)
     return figure
