@@ -42,7 +42,7 @@ pages: .venv/installed
 # Pin what is installed. PyTorch pins its own CUDA libraries, which differ between platforms.
 constraints: .venv/installed
 	{ echo '# The versions that are tested. `make constraints` writes this file from .venv.'; \
-	  $(BIN)/python -m pip freeze --exclude-editable | sed 's/+.*//' | grep -Ev '^(cuda|nvidia|triton|nodejs)'; \
+	  $(BIN)/python -m pip freeze --exclude-editable | sed 's/+.*//' | grep -Ev '^(cuda|nvidia|nodejs)'; \
 	} > constraints.txt
 
 $(BIN)/pip:

@@ -3,14 +3,15 @@
 import itertools
 import os
 import platform
+import shutil
 import subprocess
 import sys
 
 import numpy as np
 import pytest
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from support.devices import BATCHED
 
 from leniarium import Kernel, Pattern, Rule, read_patterns, simulate
 from leniarium.errors import InputError
@@ -21,12 +22,8 @@ from leniarium.lenia.kernels import growth_curve, is_empty, kernel_profile
 from leniarium.lenia.pattern import place
 from leniarium.lenia.simulation import film
 
-CUDA = [pytest.mark.gpu, pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")]
-ENGINES = [
-    pytest.param({}, id="compiled"),
-    pytest.param({"engine": "reference"}, id="reference"),
-    pytest.param({"device": "cuda"}, id="cuda", marks=CUDA),
-]
+ENGINES = [pytest.param("cpu", id="compiled"), *BATCHED]
+MOMENTS = (0, 1, 10, 50)
 RULE = Rule(R=13, T=10, kernels=[Kernel(mu=0.15, sigma=0.03)])
 
 
@@ -54,24 +51,68 @@ def noise(*shape, seed=0):
     return np.random.default_rng(seed).random(shape, np.float32)
 
 
-@pytest.mark.parametrize("engine", ENGINES)
-def test_every_frame_is_within_1e_4_of_chans_simulator(shared_data, engine):
+@pytest.fixture(scope="module")
+def trajectories(shared_data):
+    """By name: a rule, and its world in Chan's simulator after each of `MOMENTS`."""
     trajectories = dict(np.load(shared_data / "reference" / "trajectories.npz"))
     files = {
         name: read_patterns(shared_data / "chan" / f"{name}.json")
         for name in ("animals", "found-212", "found-231")
     }
     places = [key.rsplit("_", 1) for key in trajectories]
-    starts = [
-        Pattern(files[name][int(index)].rule, frames[0])
-        for (name, index), frames in zip(places, trajectories.values(), strict=True)
-    ]
-    assert len(starts) == 26
-    for frame, steps in enumerate((0, 1, 10, 50)):
-        worlds = simulate(starts, steps, 256, **engine)
-        for (key, frames), world in zip(trajectories.items(), worlds, strict=True):
+    return {
+        key: (files[name][int(index)].rule, frames)
+        for (name, index), (key, frames) in zip(places, trajectories.items(), strict=True)
+    }
+
+
+def follow_chan(trajectories, engine, size=256, moments=MOMENTS):
+    """A smaller world is the middle of Chan's."""
+    middle = slice(128 - size // 2, 128 + size // 2)
+    cases = {key: (rule, frames[..., middle, middle]) for key, (rule, frames) in trajectories.items()}
+    for frame, steps in enumerate(moments):
+        worlds = simulate(
+            [Pattern(rule, frames[0]) for rule, frames in cases.values()], steps, size, device=engine
+        )
+        for (key, (_, frames)), world in zip(cases.items(), worlds, strict=True):
             assert world.dtype == np.float32
             assert np.abs(world - frames[frame]).max() < 1e-4, f"{key} at step {steps}"
+
+
+def small_cases(trajectories, size):
+    """For each growth function, the first classic trajectory that a world of this size has room for."""
+    cases = {}
+    for key, (rule, frames) in trajectories.items():
+        farthest = np.abs(np.argwhere(frames.any(axis=(0, 1))) - 127.5).max()
+        if len(rule.kernels) == 1 and farthest + rule.reach < size / 2:
+            cases.setdefault(rule.growth, key)
+    return {key: trajectories[key] for key in cases.values()}
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_every_frame_is_within_1e_4_of_chans_simulator(trajectories, engine):
+    assert len(trajectories) == 26
+    follow_chan(trajectories, engine)
+
+
+@pytest.mark.parametrize(("size", "moments"), [(128, MOMENTS), (256, MOMENTS[:3])])
+def test_triton_follows_chans_simulator_under_every_growth(trajectories, triton_device, size, moments):
+    cases = small_cases(trajectories, size)
+    assert len(cases) >= (3 if size == 256 else 2)
+    follow_chan(cases, triton_device, size, moments)
+
+
+@pytest.mark.parametrize("size", [32, 48, 64, 128, 256])
+def test_triton_or_its_fallback_follows_the_definition_in_full_worlds(triton_device, size):
+    rules = RULE, Rule(R=200, T=5, growth="gaussian", kernels=[Kernel(mu=0.5, sigma=0.1, rings=[1, 0.5])])
+    patterns = [Pattern(rule, scale * noise(1, size, size)) for rule in rules for scale in (0.3, 1)]
+    for pattern, world in zip(patterns, simulate(patterns, 2, size, device=triton_device), strict=True):
+        assert np.abs(world - by_definition(pattern, 2, size)).max() < 1e-5
+
+
+@pytest.mark.skipif(not shutil.which("g++"), reason="PyTorch's compiler needs g++ on a CPU")
+def test_inductor_follows_chans_simulator(trajectories):
+    follow_chan(dict(itertools.islice(small_cases(trajectories, 128).items(), 1)), "cpu+inductor", 128)
 
 
 kernels = st.builds(
@@ -100,7 +141,7 @@ def test_any_rule_in_any_world_follows_the_definition(engine, rule, size, height
     pattern = Pattern(
         rule, 0.6 * noise(rule.channels, 1 + int(height * (size - 1)), 1 + int(width * (size - 1)))
     )
-    (world,) = simulate([pattern], 6, size, **engine)
+    (world,) = simulate([pattern], 6, size, device=engine)
     assert np.abs(world - by_definition(pattern, 6, size)).max() < 1e-4
 
 
@@ -141,6 +182,20 @@ def test_gliders_that_part_keep_their_places(catalogue):
 def test_the_result_does_not_depend_on_how_steps_are_split(catalogue):
     for pattern in catalogue[::60]:
         assert np.array_equal(film(pattern, 91, 256, every=7)[-1], simulate([pattern], 91)[0])
+
+
+def test_a_film_ends_on_its_last_step_and_can_be_stopped_between_bursts():
+    pattern, taken = Pattern(RULE, 0.3 * noise(1, 64, 64)), []
+    frames = film(pattern, 10, 64, every=4, on_steps=taken.append)
+    assert (len(frames), taken) == (4, [4, 4, 2])
+    assert np.array_equal(frames[-1], simulate([pattern], 10, 64)[0])
+
+    def interrupt(steps):
+        raise KeyboardInterrupt(steps)
+
+    with pytest.raises(KeyboardInterrupt) as heard:
+        film(pattern, 10**6, 2048, every=10**6, on_steps=interrupt)
+    assert heard.value.args[0] < 1000
 
 
 @pytest.mark.parametrize(

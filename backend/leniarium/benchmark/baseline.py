@@ -7,37 +7,47 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from leniarium.benchmark.timing import seconds
 from leniarium.lenia.cores import count_cores, on_every_core
-from leniarium.lenia.engines.reference import spectrum
-from leniarium.lenia.kernels import step_shares
+from leniarium.lenia.kernels import folded_weights, step_shares
 from leniarium.lenia.pattern import Pattern, place
+from leniarium.lenia.rule import Kernel, Rule
 from leniarium.search.descriptors.training import one_thread
 
 _CELLS = 2**25  # stepped in one timing
 
 
+def spectrum(rule: Rule, kernel: Kernel, size: int) -> NDArray[np.float32]:
+    """(size, size // 2 + 1). It is real, since the kernel is even."""
+    weights = folded_weights(rule, kernel, size)
+    cosines = np.cos(2 * np.pi / size * np.outer(np.arange(size), np.arange(len(weights))))
+    return np.asarray(cosines @ weights @ cosines[: size // 2 + 1].T, np.float32)
+
+
 class TunedWorlds:
     """Worlds whose rules have the same layout, with polynomial or Gaussian growth."""
 
-    def __init__(self, patterns: Sequence[Pattern], size: int) -> None:
+    def __init__(self, patterns: Sequence[Pattern], size: int, device: str = "cpu") -> None:
         def column(values: list[list[float]]) -> torch.Tensor:
-            return torch.tensor(values)[..., None, None]
+            return torch.tensor(values, device=device)[..., None, None]
 
         rules = [pattern.rule for pattern in patterns]
-        self.cells = torch.from_numpy(np.stack([place(pattern.cells, size) for pattern in patterns]))
-        self._rule = rules[0]
+        self.cells = torch.from_numpy(np.stack([place(pattern.cells, size) for pattern in patterns])).to(
+            device
+        )
+        self._rule, self._one = rules[0], torch.tensor(1.0, device=device)
         spectra = np.array([[spectrum(rule, kernel, size) for kernel in rule.kernels] for rule in rules])
         sigma = column([[kernel.sigma for kernel in rule.kernels] for rule in rules])
         # Dividing the spectra by σ saves a pass over the world.
-        self._spectra = (torch.from_numpy(spectra) / sigma).to(torch.complex64)
+        self._spectra = (torch.from_numpy(spectra).to(device) / sigma).to(torch.complex64)
         self._peak = column([[kernel.mu for kernel in rule.kernels] for rule in rules]) / sigma
         self._shares = column([step_shares(rule) for rule in rules])
 
     @torch.inference_mode()
     def advance(self, steps: int) -> None:
-        cells, kernels, one = self.cells, self._rule.kernels, torch.tensor(1.0)
+        cells, kernels, one = self.cells, self._rule.kernels, self._one
         sources, shares, twice = [kernel.source for kernel in kernels], self._shares, 2 * self._shares
         for _ in range(steps):
             sensed = torch.fft.rfft2(cells)

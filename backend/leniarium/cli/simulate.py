@@ -63,7 +63,7 @@ def simulate(
         _tell(f"Keeping one frame in {every}, to stay within {intervals + 1} frames.")
 
     moments = [*range(0, steps, every), steps]
-    frames = _film(pattern, moments, size)
+    frames = _film(pattern, steps, size, every)
     replace_file(out, _encode(frames, moments, suffix, pixels))
     typer.echo(f"Wrote {out}: {len(frames)} frames of {steps} steps in a world of {size} × {size}.")
     if not frames[-1].any():
@@ -123,31 +123,17 @@ def _size_for(pattern: "Pattern") -> int:
     return max(_USUAL_SIZE, 1 << (needed - 1).bit_length())
 
 
-def _film(pattern: "Pattern", moments: list[int], size: int) -> "Cells":
-    """(frames, channels, size, size): the world at each of these steps, of which the first is 0."""
-    import numpy as np
+def _film(pattern: "Pattern", steps: int, size: int, every: int) -> "Cells":
+    """`film` with a progress bar."""
     from rich.console import Console
-    from rich.progress import track
+    from rich.progress import Progress
 
-    from leniarium.lenia.engines.cpu.world import start_world
-    from leniarium.lenia.kernels import check_rule
-    from leniarium.lenia.pattern import check_fit
+    from leniarium.lenia.simulation import film
 
-    check_rule(pattern.rule)
-    check_fit(pattern.cells, size)
-    world = start_world(pattern.rule, pattern.cells, size)
-    frames = np.empty((len(moments), pattern.rule.channels, size, size), np.float32)
-    rows = {step: row for row, step in enumerate(moments)}
     console = Console(stderr=True)
-    # One step at a time, so that Ctrl-C is heard at once however long the run is.
-    for step in track(
-        range(moments[-1] + 1), "Simulating", console=console, transient=True, disable=not console.is_terminal
-    ):
-        if step:
-            world.advance(1)
-        if step in rows:
-            frames[rows[step]] = world.cells()
-    return frames
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        task = progress.add_task("Simulating", total=steps)
+        return film(pattern, steps, size, every, lambda taken: progress.advance(task, taken))
 
 
 def _encode(frames: "Cells", moments: list[int], suffix: str, pixels: int | None) -> bytes:

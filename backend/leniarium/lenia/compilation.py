@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -74,6 +75,11 @@ def brief(function: F) -> F:
 def inner(function: F) -> F:
     """A part of a compiled function. It counts no references, so it must not make or return an array."""
     return cast(F, numba.njit(**_INNER, **_OPTIONS)(function))
+
+
+def either(function: F) -> F:
+    """Plain Python when Python calls it, and a part of any compiled function that does."""
+    return register_jitable(**_OPTIONS)(function)
 
 
 def inlined(function: F) -> F:

@@ -1,1 +1,1 @@
-"""The code that steps worlds: a PyTorch reference, and a compiled engine for CPUs."""
+"""The code that steps worlds: a compiled engine for CPUs, and batched ones for PyTorch devices."""
