@@ -7,6 +7,7 @@ import pytest
 import torch
 
 from leniarium.lenia.pattern import Pattern, to_cells
+from leniarium.observe.centring import profiles_of
 from leniarium.search.archives import Cvt
 from leniarium.search.archives.tessellation import tessellate
 from leniarium.search.breeding import seeded
@@ -52,7 +53,10 @@ def test_movement_fitness_follows_table_3_1(parent, rng, places, low, high):
     worlds = np.zeros((3, 1, 32, 32), np.float32)
     worlds[range(3), 0, 4, places] = 1
     scores = [
-        MovementFitness().score(Life(parent.rule, parent.statistics, None, worlds), rng) for _ in range(500)
+        MovementFitness().score(
+            Life(parent.rule, parent.statistics, None, tuple(map(profiles_of, worlds))), rng
+        )
+        for _ in range(500)
     ]
     assert (min(scores), max(scores)) == pytest.approx((low, high), abs=1)
 

@@ -1,21 +1,28 @@
 """The centre of a world that wraps."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from leniarium.lenia.pattern import Cells
 from leniarium.lenia.resampling import trim
 
+Profiles = NDArray[np.float32]
+"""(2, size): the mass in each column of a world, and in each row."""
+
+
+def profiles_of(world: Cells) -> Profiles:
+    return np.array([world.sum(axis=(0, 1)), world.sum(axis=(0, 2))])
+
+
+def circular_mean(profile: NDArray[np.float32]) -> float:
+    size = len(profile)
+    phase = np.angle((profile * np.exp(2j * np.pi / size * np.arange(size))).sum())
+    return float(phase / (2 * np.pi) * size % size)
+
 
 def centre_of(world: Cells) -> tuple[float, float]:
     """The circular mean (x, y) of the mass. It means nothing for a texture that fills the world."""
-
-    def mean(axis: int) -> float:
-        profile = world.sum(axis=(0, axis))
-        size = len(profile)
-        phase = np.angle((profile * np.exp(2j * np.pi / size * np.arange(size))).sum())
-        return float(phase / (2 * np.pi) * size % size)
-
-    return mean(1), mean(2)
+    return circular_mean(world.sum(axis=(0, 1))), circular_mean(world.sum(axis=(0, 2)))
 
 
 def centred(world: Cells, centre: tuple[float, float] | None = None) -> Cells:

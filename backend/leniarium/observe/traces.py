@@ -15,13 +15,14 @@ from leniarium.observe.bodies import find_bodies
 from leniarium.observe.moments import moments
 
 RINGS, HARMONICS = 8, 16
-_SPAN = 2.0  # the outer edge of the last ring, in radii of gyration
-_ANGLES, _CIRCLES = 64, 2  # samples around a circle, and circles in a ring
+SPAN = 2.0  # the outer edge of the last ring, in radii of gyration
+ANGLES, CIRCLES = 64, 2  # samples around a circle, and circles in a ring
+UNITY_EVERY = 5  # frames
 
-_TURNS = 2 * np.pi / _ANGLES * np.arange(_ANGLES)
-_DIRECTIONS = np.stack([np.sin(_TURNS), np.cos(_TURNS)])
-_WAVES = (np.exp(-1j * np.outer(_TURNS, np.arange(HARMONICS))) / (_ANGLES * _CIRCLES)).astype(np.complex64)
-_WAVE_VECTORS = _WAVES.view(np.float32).reshape(_ANGLES, -1, LANES).transpose(1, 0, 2).copy()
+_TURNS = 2 * np.pi / ANGLES * np.arange(ANGLES)
+DIRECTIONS = np.stack([np.sin(_TURNS), np.cos(_TURNS)])
+_WAVES = (np.exp(-1j * np.outer(_TURNS, np.arange(HARMONICS))) / (ANGLES * CIRCLES)).astype(np.complex64)
+_WAVE_VECTORS = _WAVES.view(np.float32).reshape(ANGLES, -1, LANES).transpose(1, 0, 2).copy()
 
 
 class Trace(NamedTuple):
@@ -51,11 +52,11 @@ def _fullest(world: Any) -> Any:
 
 @inner
 def _sample_rings(plane: Any, mid_y: float, mid_x: float, radius: float, rings: Any) -> None:
-    for circle in range(RINGS * _CIRCLES):
-        r = (circle + 0.5) / (RINGS * _CIRCLES) * _SPAN * radius
-        for angle in range(_ANGLES):
-            value = sample(plane, mid_y + r * _DIRECTIONS[0, angle], mid_x + r * _DIRECTIONS[1, angle])
-            rings[circle // _CIRCLES, angle] += value
+    for circle in range(RINGS * CIRCLES):
+        r = (circle + 0.5) / (RINGS * CIRCLES) * SPAN * radius
+        for angle in range(ANGLES):
+            value = sample(plane, mid_y + r * DIRECTIONS[0, angle], mid_x + r * DIRECTIONS[1, angle])
+            rings[circle // CIRCLES, angle] += value
 
 
 @compiled
@@ -65,22 +66,22 @@ def trace(recording: Recording, gap: float) -> Trace:
     frames, vectors = len(boxes), len(_WAVE_VECTORS)
     mass, centre, radius = np.zeros(frames), np.zeros((frames, 2)), np.zeros(frames)
     harmonics = np.zeros((frames, channels * RINGS, vectors, LANES), np.float32)
-    unity = np.zeros((frames + 4) // 5)
-    rings, part = np.empty((RINGS, _ANGLES), np.float32), np.empty((RINGS, LANES), np.float32)
+    unity = np.zeros((frames + UNITY_EVERY - 1) // UNITY_EVERY)
+    rings, part = np.empty((RINGS, ANGLES), np.float32), np.empty((RINGS, LANES), np.float32)
     for frame in range(frames):
         top, left, height, width, at = boxes[frame]
         world = cells[at : at + channels * height * width].reshape(channels, height, width)
         plane = _fullest(world)
         mass[frame], mid_y, mid_x, radius[frame], _ = moments(plane)
         centre[frame, 0], centre[frame, 1] = top + mid_y, left + mid_x
-        if (frames - 1 - frame) % 5 == 0:
-            unity[frame // 5] = find_bodies(plane, gap, False)[0]
+        if (frames - 1 - frame) % UNITY_EVERY == 0:
+            unity[frame // UNITY_EVERY] = find_bodies(plane, gap, False)[0]
 
         for channel in range(channels):
             rings[:] = 0
             _sample_rings(bordered(world[channel]), mid_y, mid_x, radius[frame], rings)
             for vector in range(vectors):
-                multiply(rings, RINGS, _ANGLES, _WAVE_VECTORS[vector], part)
+                multiply(rings, RINGS, ANGLES, _WAVE_VECTORS[vector], part)
                 for ring in range(RINGS):
                     for lane in range(LANES):
                         harmonics[frame, channel * RINGS + ring, vector, lane] = part[ring, lane]

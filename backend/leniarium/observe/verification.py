@@ -18,7 +18,8 @@ from leniarium.limits import MAX_RADIUS, MAX_WORLD
 from leniarium.observe.behaviour import behaviour_of
 from leniarium.observe.forms import Fingerprints, fingerprint
 from leniarium.observe.measurements import Behaviour
-from leniarium.observe.traces import joined, trace
+from leniarium.observe.stages import CPU, Stage, Staged
+from leniarium.observe.traces import joined
 
 ANGLE, SCALE = 0.646, 1.15
 ONE_BODY = 0.95
@@ -47,17 +48,21 @@ class Verdict:
         return self.reason is None
 
 
-def end_of(world: World) -> str | None:
+def end_of(world: Staged) -> str | None:
     """How the world's life has ended, if it has."""
     return _ENDS.get(world.fate)
 
 
-def roomy_world(pattern: Pattern) -> World:
-    """A world that the pattern cannot wrap around, and that stops once it has grown by four kernel radii."""
+def _room_for(pattern: Pattern) -> tuple[int, int]:
+    """A size that the pattern cannot wrap around, and a limit that lets it grow by four kernel radii."""
     reach = pattern.rule.reach
     limit = int(1.25 * max(pattern.cells.shape[1:]) + 4 * reach)
     size = min(1 << int(limit + 3 * reach).bit_length(), MAX_WORLD)
-    return start_world(pattern.rule, pattern.cells, size, min(limit, size - 1))
+    return size, min(limit, size - 1)
+
+
+def roomy_world(pattern: Pattern) -> World:
+    return start_world(pattern.rule, pattern.cells, *_room_for(pattern))
 
 
 def verify(
@@ -66,6 +71,7 @@ def verify(
     scale: float = SCALE,
     screen: Callable[[Fingerprints], str | None] | None = None,
     describe: bool = True,
+    stage: Stage = CPU,
 ) -> Verdict:
     """`screen` sees the copy's fingerprint over steps 100 to 300, and may give a reason to stop there.
 
@@ -78,11 +84,11 @@ def verify(
     copy = turned(pattern, angle, R)
     if max(copy.cells.shape[1:]) >= MAX_WORLD:
         return Verdict(SPREAD)
-    world = roomy_world(copy)
+    world = stage.start(copy.rule, copy.cells, *_room_for(copy))
 
     if screen:
         early = world.record(25, 8, wait=100)
-        if reason := end_of(world) or screen(fingerprint(trace(early, copy.rule.R), copy.rule, 8)):
+        if reason := end_of(world) or screen(fingerprint(stage.trace(early, copy.rule.R), copy.rule, 8)):
             return Verdict(reason)
     world.advance(_SETTLE - (300 if screen else 0))
     stretches = []
@@ -90,7 +96,7 @@ def verify(
         recording = world.record(_FRAMES, _EVERY)
         if reason := end_of(world):
             return Verdict(reason)
-        stretches.append(trace(recording, copy.rule.R))
+        stretches.append(stage.trace(recording, copy.rule.R))
         if stretches[-1].unity.min() < ONE_BODY:
             return Verdict(SPLIT if stretches[-1].unity.min() else DIED)
     life = joined(stretches)

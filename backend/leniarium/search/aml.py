@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leniarium.errors import InputError
+from leniarium.lenia.devices import resolve_device
 from leniarium.limits import MAX_SEED
 from leniarium.search.breeding import seeded
 from leniarium.search.descriptors.model import Points
@@ -55,7 +56,9 @@ class Search:
         if not isinstance(seed, int | np.integer) or not 0 <= seed <= MAX_SEED:
             raise InputError(f"a seed is a whole number from 0 to 2⁶³ − 1, got {seed!r}")
         self.settings, self.seed, self._own = settings, int(seed), own
-        self.learner, self.archive = Learner(settings, self.seed, device, own), settings.new_archive()
+        self.device = resolve_device(device)
+        self.learner = Learner(settings, self.seed, self.device.place, own)
+        self.archive = settings.new_archive()
         self.archive.bounds = self.learner.bounds
         self._parents = Parents(settings, founders, self.archive, self.learner)
         self._starred: tuple[int, ...] = ()
@@ -90,7 +93,7 @@ class Search:
         known = self.archive.known()
         with seeded(rng := self._rng(0)):
             candidates, copies = tee(self._candidates(rng))
-            outcome = evaluate_each(self.settings, self.seed, known, candidates)
+            outcome = evaluate_each(self.settings, self.seed, known, candidates, self.device)
         self._asked = Batch(seed=self.seed, candidates=tuple(copies), known=known)
         return self.tell([outcome])
 

@@ -12,18 +12,18 @@ _HIDDEN, _BATCH = 96, 64
 
 
 class AutoencoderModel(Trained, Reduction):
-    def __init__(self, settings: Autoencoder, seed: int) -> None:
+    def __init__(self, settings: Autoencoder, seed: int, device: str) -> None:
         def build() -> torch.nn.ModuleDict:
             ends = inputs_of(settings.reads), settings.latents
             return torch.nn.ModuleDict({"encoder": _layers(*ends), "decoder": _layers(*ends[::-1])})
 
-        super().__init__(build, seed, settings.rate)
+        super().__init__(build, seed, settings.rate, device)
         self._reads, self._steps = settings.reads, settings.training_steps
 
     @one_thread()
     def _fit(self, rows: Rows, rng: np.random.Generator) -> float:
         for _ in range(self._steps):
-            seen = torch.from_numpy(rows[rng.integers(len(rows), size=_BATCH)])
+            seen = self.send(rows[rng.integers(len(rows), size=_BATCH)])
             loss = ((self.network["decoder"](self.network["encoder"](seen)) - seen) ** 2).sum() / _BATCH
             self.adam.zero_grad()
             loss.backward()
@@ -39,7 +39,7 @@ class AutoencoderModel(Trained, Reduction):
     @torch.no_grad()
     @one_thread()
     def _apply(self, half: str, inputs: Rows) -> Rows:
-        return np.asarray(self.network[half](torch.from_numpy(inputs)).numpy())
+        return np.asarray(self.network[half](self.send(inputs)).cpu().numpy())
 
 
 def _layers(inputs: int, outputs: int) -> torch.nn.Module:

@@ -17,7 +17,7 @@ _HIDDEN, _BATCH, _STEPS = 96, 128, 4
 
 
 class FingerprintModel(Trained):
-    def __init__(self, settings: FingerprintVae, seed: int) -> None:
+    def __init__(self, settings: FingerprintVae, seed: int, device: str) -> None:
         def stack(inputs: int, outputs: int) -> nn.Module:
             return nn.Sequential(nn.Linear(inputs, _HIDDEN), nn.SiLU(), nn.Linear(_HIDDEN, outputs))
 
@@ -25,14 +25,14 @@ class FingerprintModel(Trained):
             encoder = stack(FINGERPRINT_SIZE, 2 * settings.latents)
             return nn.ModuleDict({"encoder": encoder, "decoder": stack(settings.latents, FINGERPRINT_SIZE)})
 
-        super().__init__(build, seed, settings.rate)
+        super().__init__(build, seed, settings.rate, device)
         self._settings = settings
 
     @torch.no_grad()
     @one_thread()
     def describe(self, individuals: Sequence[Individual]) -> Points:
-        moments = self.network["encoder"](torch.from_numpy(fingerprints_of(individuals)))
-        return np.asarray(moments[:, : self._settings.latents].numpy())
+        moments = self.network["encoder"](self.send(fingerprints_of(individuals)))
+        return np.asarray(moments[:, : self._settings.latents].cpu().numpy())
 
     @one_thread()
     def learn(
@@ -40,7 +40,7 @@ class FingerprintModel(Trained):
     ) -> tuple[Points, float | None]:
         pool, losses = [*elites, *newcomers], []
         for _ in range(_STEPS if pool else 0):
-            seen = torch.from_numpy(fingerprints_of([pool[i] for i in rng.integers(len(pool), size=_BATCH)]))
+            seen = self.send(fingerprints_of([pool[i] for i in rng.integers(len(pool), size=_BATCH)]))
             latents, divergence = draw(self.network["encoder"](seen), rng)
             error = ((self.network["decoder"](latents) - seen) ** 2).sum() / _BATCH
             loss = error + self._settings.beta * divergence.sum()
@@ -52,5 +52,5 @@ class FingerprintModel(Trained):
 
     @torch.no_grad()
     def reconstruct(self, individual: Individual) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        recalled = self.network["decoder"](torch.from_numpy(self.describe([individual])))
-        return as_picture(fingerprints_of([individual])[0]), as_picture(recalled[0].numpy())
+        recalled = self.network["decoder"](self.send(self.describe([individual])))
+        return as_picture(fingerprints_of([individual])[0]), as_picture(recalled[0].cpu().numpy())

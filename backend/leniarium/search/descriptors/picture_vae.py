@@ -65,21 +65,22 @@ def _has_bfloat16(device: torch.device) -> bool:
 
 class PictureModel(Trained):
     def __init__(self, settings: PictureVae, size: int, seed: int, device: str) -> None:
-        device = ("cuda" if torch.cuda.is_available() else "cpu") if device == "auto" else device
+        if device.startswith("cuda"):
+            torch.backends.cudnn.deterministic = True  # or a run would not repeat
         super().__init__(lambda: network_for(size, settings.latents), seed, settings.rate, device)
         self.network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self._settings, self._size, self._device = settings, size, torch.device(device)
-        self._halved = settings.bfloat16 and _has_bfloat16(self._device)
+        self._settings, self._size = settings, size
+        self._halved = settings.bfloat16 and _has_bfloat16(self.device)
         self._shard = max(1, _SHARD_CELLS // size**2) * (1 if device == "cpu" else 20)
 
     def _pictures(self, individuals: Sequence[Individual]) -> NDArray[np.float32]:
         return np.stack([picture_of(one, self._size) for one in individuals])
 
     def _tensor(self, pictures: NDArray[np.float32]) -> Tensor:
-        return torch.from_numpy(pictures).to(self._device)[..., None].permute(0, 3, 1, 2)
+        return self.send(pictures)[..., None].permute(0, 3, 1, 2)
 
     def _convolve(self, part: str, inputs: Tensor) -> Tensor:
-        with torch.autocast(self._device.type, torch.bfloat16, enabled=self._halved):
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self._halved):
             return cast(Tensor, self.network[part](inputs)).float()
 
     @one_thread()
@@ -133,6 +134,6 @@ class PictureModel(Trained):
 
     @torch.no_grad()
     def reconstruct(self, individual: Individual) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        latents = torch.from_numpy(self.describe([individual])).to(self._device)
+        latents = self.send(self.describe([individual]))
         recalled = self._convolve("up", self.network["decoder"](latents)).sigmoid()
         return self._pictures([individual])[0], recalled[0, 0].cpu().numpy()

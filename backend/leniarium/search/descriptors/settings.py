@@ -1,7 +1,7 @@
 """The descriptors' settings, apart from their models so that reading settings loads no PyTorch."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from pydantic import Field, field_validator
 
@@ -62,7 +62,7 @@ class FingerprintVae(Latent):
     def build(self, size: int, seed: int, device: str) -> Model:
         from leniarium.search.descriptors.fingerprint_vae import FingerprintModel
 
-        return FingerprintModel(self, seed)
+        return FingerprintModel(self, seed, device)
 
 
 class Projection(Latent):
@@ -88,7 +88,7 @@ class Autoencoder(Latent):
     def build(self, size: int, seed: int, device: str) -> Model:
         from leniarium.search.descriptors.autoencoder import AutoencoderModel
 
-        return AutoencoderModel(self, seed)
+        return AutoencoderModel(self, seed, device)
 
 
 class Pca(Latent):
@@ -111,7 +111,7 @@ class Measures(Part):
     measures: tuple[Measure, ...] = Field(
         ("mass", "volume", "density", "asymmetry"),
         min_length=1,
-        description=f"A list of some of {', '.join(get_args(Measure))}.",
+        description="The descriptor has one number for each.",
     )
 
     @field_validator("measures")

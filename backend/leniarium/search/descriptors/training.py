@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from leniarium.search.descriptors.model import Arrays
@@ -39,7 +40,11 @@ class Trained:
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed)
             self.network = build().to(device)
+        self.device = torch.device(device)
         self.adam = torch.optim.Adam(self.network.parameters(), rate, weight_decay=1e-5, fused=True)
+
+    def send(self, rows: NDArray[np.float32]) -> Tensor:
+        return torch.from_numpy(rows).to(self.device)
 
     def state(self) -> Arrays:
         tensors = {f"weights/{name}": value for name, value in self.network.state_dict().items()}

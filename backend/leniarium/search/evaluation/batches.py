@@ -1,20 +1,23 @@
-"""Evaluate a batch on every core."""
+"""Evaluate a batch on every core, or on a device."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
 from leniarium.lenia.cores import on_every_core
+from leniarium.lenia.devices import Device, resolve_device
 from leniarium.lenia.engines.cpu.world import start_world
 from leniarium.lenia.pattern import Pattern, to_cells
 from leniarium.observe.forms import FINGERPRINT_SIZE, FORM_RADIUS, Fingerprints, cover, fingerprint, nearest
 from leniarium.observe.moments import moments
 from leniarium.observe.richness import distinct_channels
+from leniarium.observe.stages import CPU, Stage
 from leniarium.observe.traces import trace
 from leniarium.search.breeding import seeded
 from leniarium.search.evaluation.appraisal import appraise
 from leniarium.search.evaluation.ladder import climb
-from leniarium.search.evaluation.measuring import individual_of
+from leniarium.search.evaluation.measuring import Grown, Measured, individual_of
 from leniarium.search.evaluation.plain import grow
 from leniarium.search.evaluation.screening import screen
 from leniarium.search.gate import Gate, weighed
@@ -22,36 +25,61 @@ from leniarium.search.individual import Candidate, Individual
 from leniarium.search.report import Batch, Outcome, Sighting
 from leniarium.search.samplers import PatchSampler
 from leniarium.search.settings import Settings
-from leniarium.search.trials import Ladder, Screen
+from leniarium.search.trials import Ladder, Plain, Screen
 from leniarium.search.variation.drift import drift
 
 
-def evaluate(settings: Settings, batch: Batch) -> Outcome:
-    """Grow and measure a batch, or a chunk of one, on this machine's CPU."""
-    return evaluate_each(settings, batch.seed, batch.known, batch.candidates)
+class _Attempt(NamedTuple):
+    candidate: Candidate
+    grown: Grown | Measured | str
+    sighting: Sighting | None = None
+
+
+def evaluate(settings: Settings, batch: Batch, device: str = "cpu") -> Outcome:
+    """Grow and measure a batch, or a chunk of one."""
+    return evaluate_each(settings, batch.seed, batch.known, batch.candidates, resolve_device(device))
 
 
 def evaluate_each(
-    settings: Settings, seed: int, known: Fingerprints, candidates: Iterable[Candidate]
+    settings: Settings, seed: int, known: Fingerprints, candidates: Iterable[Candidate], device: Device
 ) -> Outcome:
     """`evaluate` for candidates that are still being made."""
     trial, known = settings.evaluation, np.require(known, np.float32, ["C", "W"])
+    size, steps = settings.size, settings.steps
 
-    def judge(candidate: Candidate) -> tuple[Individual | str, Sighting | None]:
-        sighting = None
+    def attempt(stage: Stage, candidate: Candidate) -> _Attempt:
         if isinstance(trial, Ladder):
             gate = Gate(known, trial.novelty * FORM_RADIUS)
-            candidate, grown = climb(candidate, settings.size, settings.steps, gate, trial)
-            sighting = None if gate.met is None else (gate.met, candidate.rule)
-        else:
-            grown = (screen if isinstance(trial, Screen) else grow)(candidate, settings.size, settings.steps)
-        if isinstance(grown, str):
-            return grown, sighting
-        return individual_of(candidate, grown, settings.fitness, seed), sighting
+            candidate, grown = climb(candidate, size, steps, gate, trial, stage)
+            return _Attempt(candidate, grown, None if gate.met is None else (gate.met, candidate.rule))
+        if isinstance(trial, Screen):
+            return _Attempt(candidate, screen(candidate, size, steps, stage))
+        return _Attempt(candidate, grow(candidate, size, steps))
 
-    results = on_every_core(judge, candidates)
+    def conclude(tried: _Attempt) -> tuple[Individual | None, Sighting | None]:
+        if isinstance(tried.grown, str):
+            return None, tried.sighting
+        return individual_of(tried.candidate, tried.grown, settings.fitness, seed), tried.sighting
+
+    if not device.batched:
+        results = on_every_core(lambda candidate: conclude(attempt(CPU, candidate)), candidates)
+    elif isinstance(trial, Plain):
+        from leniarium.search.evaluation.plain_on_device import grow_all
+
+        batch = list(candidates)
+        results = on_every_core(conclude, map(_Attempt, batch, grow_all(batch, size, steps, device)))
+    else:
+        from leniarium.observe.device.stage import DeviceStage
+
+        stage = DeviceStage(device)
+
+        def judge(candidate: Candidate) -> tuple[Individual | None, Sighting | None]:
+            tried = attempt(stage, candidate)
+            return conclude(tried) if isinstance(tried.grown, str) else stage.aside(lambda: conclude(tried))
+
+        results = stage.run(judge, candidates, size)
     return Outcome(
-        individuals=tuple(result for result, _ in results if isinstance(result, Individual)),
+        individuals=tuple(result for result, _ in results if result),
         sightings=tuple(sighting for _, sighting in results if sighting),
     )
 

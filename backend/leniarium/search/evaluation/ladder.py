@@ -1,6 +1,7 @@
 """A ladder of ever dearer tests, which only a new lasting animal climbs to the top."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from leniarium.lenia.pattern import Pattern, to_cells, to_grid
 from leniarium.observe.centring import body_of
 from leniarium.observe.forms import FORM_RADIUS, Fingerprints
 from leniarium.observe.richness import richness_of
+from leniarium.observe.stages import CPU, Stage
 from leniarium.observe.verification import DIED, SPLIT, SPREAD, UNSTEADY, Verdict, end_of, growth_of, verify
 from leniarium.search.evaluation.breeders import raise_brood
 from leniarium.search.evaluation.measuring import Grown
@@ -39,7 +41,7 @@ _GOLDEN = (math.sqrt(5) - 1) / 2  # its multiples pick an even share of any run 
 
 
 def climb(
-    candidate: Candidate, size: int, steps: int, gate: Gate, trial: Ladder
+    candidate: Candidate, size: int, steps: int, gate: Gate, trial: Ladder, stage: Stage = CPU
 ) -> tuple[Candidate, Grown | str]:
     """The candidate as it was last tried, and what it became or why it was dropped."""
     rule, reach, extent = candidate.rule, candidate.rule.reach, max(candidate.start.shape[1:])
@@ -48,24 +50,39 @@ def climb(
         return candidate, SPREAD
     if len(rule.kernels) < trial.kernels or rule.channels < trial.channels:
         return candidate, PLAIN
-    if trial.broods and candidate.origin == HEIR and (found := raise_brood(candidate, size, gate)):
+    if (
+        trial.broods
+        and candidate.origin == HEIR
+        and (found := stage.aside(partial(raise_brood, candidate, size, gate)))
+    ):
         return found
     start = PLANS, *tabulate(rule, size), to_cells(np.ascontiguousarray(candidate.start)), size, limit
     channels = rule.channels if trial.channels > 1 else 1
+    # A device may see too late that a world has spread, and a reject that is shown must replay exactly.
+    shown = candidate.key % _SHOWN == 0
     end, met, factor, look, world = screen(
-        start, rule.R, rule.T, steps, trial.retries, channels, gate.known, gate.radius
+        CPU if shown else stage,
+        start,
+        rule.R,
+        rule.T,
+        steps,
+        trial.retries,
+        channels,
+        gate.known,
+        gate.radius,
     )
-    reason, shown, gate.met = _REASONS[end], candidate.key % _SHOWN == 0, met if met >= 0 else None
+    reason, gate.met = _REASONS[end], met if met >= 0 else None
     hopeful = reason in (SPLIT, SPREAD) and candidate.key * _GOLDEN % 1 < trial.broods
     if factor != 1 and (shown or hopeful or reason in (None, KNOWN)):
         candidate = candidate.model_copy(update={"rule": widened(rule, factor)})
-    if hopeful and (found := raise_brood(candidate, size, gate)):
+    if hopeful and (found := stage.aside(partial(raise_brood, candidate, size, gate))):
         return found
     if reason:
         return candidate, finish(world)._replace(rejection=reason) if shown else reason
 
     grown = finish(world)
-    verdict = _confirm(Pattern(candidate.rule, to_cells(to_grid(body_of(grown.world)))), look, gate, trial)
+    body = Pattern(candidate.rule, to_cells(to_grid(body_of(grown.world))))
+    verdict = _confirm(body, look, gate, trial, stage)
     if reason := end_of(world) or verdict.reason:
         return candidate, reason if candidate.key % _SHOWN_LATE else grown._replace(rejection=reason)
     return candidate, grown._replace(behaviour=verdict.behaviour, fingerprint=verdict.fingerprint)
@@ -78,23 +95,23 @@ def _is_plain(pattern: Pattern, trial: Ladder) -> bool:
     return richness.kernels < trial.kernels or richness.channels < trial.channels
 
 
-def _confirm(pattern: Pattern, look: Fingerprints, gate: Gate, trial: Ladder) -> Verdict:
+def _confirm(pattern: Pattern, look: Fingerprints, gate: Gate, trial: Ladder, stage: Stage) -> Verdict:
     """Verify copies of a body whose own fingerprint is `look`. They must all last, as the same form."""
 
     def differs(early: Fingerprints) -> str | None:
         return FICKLE if math.dist(early, look) > 1.5 * FORM_RADIUS else gate.bars(early)
 
-    first = verify(pattern, *_COPIES[0], screen=differs)
+    first = verify(pattern, *_COPIES[0], screen=differs, stage=stage)
     if first.masses is None or first.fingerprint is None:
         return first
     if reason := gate.bars(first.fingerprint):
         return Verdict(reason)
     if abs(growth_of(first.masses) - 1) > _CREEP:
         return Verdict(UNSTEADY)
-    if _is_plain(pattern, trial):
+    if stage.aside(partial(_is_plain, pattern, trial)):
         return Verdict(PLAIN)
-    for angle, scale in _COPIES[1 : None if first.masses.std() > _WAVER * first.masses.mean() else 2]:
-        again = verify(pattern, angle, scale, describe=False)
+    copies = _COPIES[1 : None if first.masses.std() > _WAVER * first.masses.mean() else 2]
+    for again in stage.map(lambda copy: verify(pattern, *copy, describe=False, stage=stage), copies):
         if again.fingerprint is None:
             return again
         if math.dist(again.fingerprint, first.fingerprint) > FORM_RADIUS:

@@ -1,12 +1,12 @@
 """A cheap evaluation that keeps single steady bodies, however often their form has been seen."""
 
-from leniarium.lenia.engines.cpu.world import start_world
 from leniarium.lenia.kernels import is_empty
 from leniarium.lenia.pattern import to_cells
 from leniarium.observe.forms import fingerprint
-from leniarium.observe.traces import trace
+from leniarium.observe.stages import CPU, Stage
 from leniarium.observe.verification import DIED, ONE_BODY, SPLIT, SPREAD, UNSTEADY, end_of
 from leniarium.search.evaluation.measuring import Grown
+from leniarium.search.evaluation.rungs import LAST_STEPS, finish
 from leniarium.search.individual import Candidate
 
 _EVERY = 5  # steps between frames
@@ -16,7 +16,7 @@ _GAP = 0.27  # in R. Cells further apart are two bodies, so that a flock is not 
 _CREEP = 0.05  # the most that the mean mass may change from the first look to the second
 
 
-def screen(candidate: Candidate, size: int, steps: int) -> Grown | str:
+def screen(candidate: Candidate, size: int, steps: int, stage: Stage = CPU) -> Grown | str:
     """What the candidate became, or why it was dropped."""
     rule, reach, extent = candidate.rule, candidate.rule.reach, max(candidate.start.shape[1:])
     if is_empty(rule):
@@ -24,18 +24,16 @@ def screen(candidate: Candidate, size: int, steps: int) -> Grown | str:
     limit = int(min(max(extent + 1.2 * reach, 3.3 * reach), max(size - 3 * reach, size / 2)))
     if extent > limit:
         return SPREAD
-    world, looks = start_world(rule, to_cells(candidate.start), size, limit), []
+    world, looks = stage.start(rule, to_cells(candidate.start), size, limit), []
     for share, frames in _LOOKS:
-        recording = world.record(frames, _EVERY, wait=int(share * steps) - 1 - frames * _EVERY - world.age)
+        wait = int(share * steps) - LAST_STEPS - frames * _EVERY - world.age
+        recording = world.record(frames, _EVERY, wait)
         if reason := end_of(world):
             return reason
-        looks.append(trace(recording, max(_GAP * rule.R, 1.5)))
+        looks.append(stage.trace(recording, max(_GAP * rule.R, 1.5)))
         if looks[-1].unity.min() < ONE_BODY:
             return SPLIT
     if abs(looks[1].mass.mean() / looks[0].mass.mean() - 1) > _CREEP:
         return UNSTEADY
-    previous = world.cells()
-    world.advance(1)
-    return end_of(world) or Grown(
-        steps, previous, world.cells(), fingerprint=fingerprint(looks[1], rule, _EVERY)
-    )
+    grown = finish(world)
+    return end_of(world) or grown._replace(fingerprint=fingerprint(looks[1], rule, _EVERY))

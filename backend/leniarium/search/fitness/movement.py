@@ -5,14 +5,13 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from leniarium.lenia.pattern import Cells
+from leniarium.observe.centring import Profiles
 from leniarium.search.fitness.life import Life
 from leniarium.search.part import Part
 
 
-def _plain_centre(world: Cells) -> tuple[float, ...]:
+def _plain_centre(profiles: Profiles) -> tuple[float, ...]:
     """Equation 3.1. It is wrong for a pattern that crosses an edge, and is kept so that results compare."""
-    profiles = world.sum(axis=(0, 1)), world.sum(axis=(0, 2))
     return tuple(float((p * np.arange(len(p))).sum() / (p.sum() or 1)) for p in profiles)
 
 
@@ -28,7 +27,7 @@ class MovementFitness(Part):
     )
 
     def score(self, life: Life, rng: np.random.Generator) -> float:
-        shorter, longer = sorted(math.dist(a, b) for a, b in pairwise(map(_plain_centre, life.worlds)))
+        shorter, longer = sorted(math.dist(a, b) for a, b in pairwise(map(_plain_centre, life.profiles)))
         if longer < self.still:
             return rng.uniform(0, 25)
         return 90.0 if longer - shorter < self.steady * longer else rng.uniform(0, 100)
