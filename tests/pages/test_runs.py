@@ -43,6 +43,13 @@ def test_the_form_explains_checks_and_launches_and_the_run_extends(page, served)
     expect(progress).to_contain_text("Finished2 generations")
 
 
+def test_the_runs_page_shows_each_workers_device(page, ask, runs):
+    (worker,) = ask("workers")
+    page.goto("/runs")
+    row = page.get_by_role("table", name="Workers and their devices").get_by_role("row", name=worker["name"])
+    expect(row.get_by_role("cell").first).to_have_text(worker["device"])
+
+
 def test_parts_that_do_not_fit_together_are_refused_before_launch(page):
     page.goto("/launch?preset=thesis-2")
     expect(page.get_by_text(re.compile(r"About \d+ min"))).to_be_visible()

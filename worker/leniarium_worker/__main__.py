@@ -22,7 +22,7 @@ def main() -> None:
     from leniarium_worker.process import run_worker
 
     log_to_stderr()
-    run_worker(load_config(), "auto")
+    run_worker(load_config(), sys.argv[1])
 
 
 if __name__ == "__main__":

@@ -1,30 +1,38 @@
-"""Which device a worker computes on."""
+"""Which device each worker computes on."""
 
-import re
+import subprocess
+import sys
 
-from leniarium.errors import InputError
+from leniarium.lenia import devices
+
+_COUNT = "from leniarium.lenia.devices import count_cards; print(count_cards())"
 
 
 def check_device_name(name: str) -> None:
-    if not re.fullmatch(r"auto|cpu|mps|cuda(:\d{1,3})?", name):
-        raise InputError(f"--device must be auto, cpu, cuda, cuda:N or mps, got {name!r}")
+    devices.split_device(name)
 
 
 def resolve_device(name: str) -> str:
-    """The device that `name` stands for on this machine."""
-    check_device_name(name)
-    if name == "cpu":
-        return name
-    import torch
-
-    cards = torch.cuda.device_count()
-    if name == "auto":
-        return "cuda" if cards else "cpu"
-    if not (torch.backends.mps.is_available() if name == "mps" else int(name.partition(":")[2] or 0) < cards):
-        raise InputError(f"PyTorch finds no device {name} on this machine; use --device cpu")
-    return name
+    """The device that `name` stands for on this machine, as a worker reports it."""
+    return str(devices.resolve_device(name))
 
 
 def kind_of(device: str) -> str:
-    """Only devices of one kind round alike, and so may share a run's evaluations."""
-    return device.partition(":")[0]
+    """Only devices of one kind, with one engine, round alike, and so may share a run's evaluations."""
+    place, plus, engine = device.partition("+")
+    return place.partition(":")[0] + plus + engine
+
+
+def count_cards_apart() -> int:
+    """Asked of another process, so that this one need not hold PyTorch and CUDA. 0 if that fails."""
+    if not devices.has_cuda_driver():
+        return 0
+    answer = subprocess.run([sys.executable, "-P", "-c", _COUNT], stdout=subprocess.PIPE, check=False)
+    return 0 if answer.returncode else int(answer.stdout.split()[-1])
+
+
+def deal_devices(name: str, workers: int | None, cards: int) -> list[str]:
+    """Each local worker's device. Unless `name` picks a card they are dealt out, by default one each."""
+    place, plus, engine = name.partition("+")
+    hands = [f"cuda:{card}{plus}{engine}" for card in range(cards) if place in ("auto", "cuda")] or [name]
+    return [hands[worker % len(hands)] for worker in range(len(hands) if workers is None else workers)]

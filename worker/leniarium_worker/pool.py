@@ -12,6 +12,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from leniarium.store.database import Database
 from leniarium.store.workers import bury_worker
+from leniarium_worker.devices import count_cards_apart, deal_devices
 
 STOP_SECONDS = 3.5
 """After which a worker is killed."""
@@ -21,12 +22,19 @@ log = logging.getLogger(__name__)
 
 
 class LocalWorkers:
-    def __init__(self, database: Database, count: int) -> None:
+    def __init__(self, database: Database, count: int | None, device: str) -> None:
+        """With no `count`, there is one for each GPU that `device` covers, or else one."""
         self._database = database
         self._stopping = threading.Event()
-        self._keepers = [threading.Thread(target=self._keep_one, daemon=True) for _ in range(count)]
-        for keeper in self._keepers:
+        self._keepers: list[threading.Thread] = []
+        # Counting cards takes seconds, for which the API must not wait.
+        threading.Thread(target=self._start, args=(count, device), daemon=True).start()
+
+    def _start(self, count: int | None, device: str) -> None:
+        for dealt in deal_devices(device, count, count_cards_apart() if count != 0 else 0):
+            keeper = threading.Thread(target=self._keep_one, args=(dealt,), daemon=True)
             keeper.start()
+            self._keepers.append(keeper)
 
     def stop(self) -> None:
         """Returns at once, so that the API can close meanwhile."""
@@ -36,10 +44,10 @@ class LocalWorkers:
         for keeper in self._keepers:
             keeper.join(STOP_SECONDS + 0.5)
 
-    def _keep_one(self) -> None:
+    def _keep_one(self, device: str) -> None:
         delay = 0.0
         # -P keeps a stray file in the current folder from being imported in place of a library.
-        command = [sys.executable, "-P", "-m", "leniarium_worker"]
+        command = [sys.executable, "-P", "-m", "leniarium_worker", device]
         while not self._stopping.wait(delay):
             began = time.monotonic()
             with subprocess.Popen(

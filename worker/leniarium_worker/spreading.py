@@ -6,14 +6,14 @@ once all are in. It has the search in memory, so no checkpoint is written or rea
 
 import time
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
 from leniarium.search.aml import Search
 from leniarium.search.evaluation import evaluate
 from leniarium.search.individual import Candidate, Record
 from leniarium.search.packing import pack, unpack
-from leniarium.search.report import Batch, Outcome, Report
-from leniarium.search.settings import Settings
+from leniarium.search.report import Outcome, Report
 from leniarium.store import offers
 from leniarium.store.broker import Broker
 from leniarium.store.database import Database
@@ -42,6 +42,11 @@ def chunk_bounds(candidates: int, workers: int) -> list[int]:
     return sorted(set(bounds))
 
 
+def even_bounds(candidates: int, workers: int) -> list[int]:
+    """One chunk for each worker. A GPU takes nearly as long over a small one as over a large one."""
+    return sorted({candidates * worker // workers for worker in range(workers + 1)})
+
+
 class Spreader:
     def __init__(self, database: Database, broker: Broker, presence: Presence) -> None:
         self._database, self._broker, self._presence = database, broker, presence
@@ -58,15 +63,15 @@ class Spreader:
             ]
         if not spare:
             return search.play()
-        return search.tell(self._spread(lease, search.settings, search.ask(), spare))
+        return search.tell(self._spread(lease, search, spare))
 
-    def _spread(self, lease: Lease, settings: Settings, batch: Batch, spare: Sequence[str]) -> list[Outcome]:
+    def _spread(self, lease: Lease, search: Search, spare: Sequence[str]) -> list[Outcome]:
         """The batch's outcomes in order. `spare` holds the state of each worker that may help."""
-        chunks = {
-            a: batch.chunk(a, b) for a, b in pairwise(chunk_bounds(len(batch.candidates), len(spare) + 1))
-        }
+        batch, here = search.ask(), partial(evaluate, search.settings, device=self._presence.device)
+        cut = even_bounds if search.device.batched else chunk_bounds
+        chunks = {a: batch.chunk(a, b) for a, b in pairwise(cut(len(batch.candidates), len(spare) + 1))}
         if len(chunks) < 2:
-            return [evaluate(settings, batch)]
+            return [here(batch)]
 
         # The first chunk stays here, and is never packed.
         packed = {
@@ -76,9 +81,9 @@ class Spreader:
             offer_id = offers.make_offer(session, lease, self._kind, pack(batch.chunk(0, 0)), packed)
         self._call_for_help(spare.count("idle"))
         began = time.monotonic()
-        outcomes = {0: evaluate(settings, chunks[0])}
+        outcomes = {0: here(chunks[0])}
         while share := self._take(offer_id):
-            outcomes[share.start] = evaluate(settings, chunks[share.start])
+            outcomes[share.start] = here(chunks[share.start])
 
         # An assistant may be dead or frozen. Doing its chunk over is quicker than waiting out its lease.
         deadline = time.monotonic() + max(1.0, time.monotonic() - began)
@@ -88,7 +93,7 @@ class Spreader:
             if arrived:
                 outcomes.update((start, unpack(Outcome, data)) for start, data in arrived.items())
             elif time.monotonic() > deadline:
-                outcomes[missing[0]] = evaluate(settings, chunks[missing[0]])
+                outcomes[missing[0]] = here(chunks[missing[0]])
             else:
                 time.sleep(POLL_SECONDS)
         return [outcomes[start] for start in chunks]

@@ -19,6 +19,7 @@ from leniarium.config import Config
 from leniarium.errors import InputError
 from leniarium.store.broker import Broker
 from leniarium.store.database import open_database
+from leniarium_worker.devices import resolve_device
 from leniarium_worker.logs import log_to_stderr
 from leniarium_worker.pool import LocalWorkers
 from leniarium_worker.shutdown import exit_now
@@ -39,16 +40,18 @@ class Server(uvicorn.Server):
         self._on_stop()
 
 
-def serve_until_stopped(config: Config, port: int, workers: int) -> None:
+def serve_until_stopped(config: Config, port: int, workers: int | None, device: str) -> None:
     log_to_stderr()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     Broker(config)  # refuses a bad URL before anything starts
+    if device != "auto":
+        resolve_device(device)  # and a device that is not here
     with _lock_folder(config), _listen(config.host, port) as listener:
         address, port = listener.getsockname()[:2]
         generated = not config.token and not is_loopback(config.host)
         if generated:
             config = config.model_copy(update={"token": _kept_token(config)})
-        local_workers = LocalWorkers(open_database(config), workers)
+        local_workers = LocalWorkers(open_database(config), workers, device)
         try:
             from leniarium.api.app import create_app
 

@@ -10,6 +10,7 @@ import { useUrlState } from "../parts/useUrlState";
 import { Plate } from "../specimens/Plate";
 import { duration, figure, moment } from "../wording";
 import { isActive, Status, titleOf } from "./Status";
+import { Workers } from "./Workers";
 import "./runs.css";
 
 function Glimpse({ run }: { run: Run }) {
@@ -126,6 +127,7 @@ export function RunList() {
           )
         }
       </Loaded>
+      <Workers />
     </div>
   );
 }
