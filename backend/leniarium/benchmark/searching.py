@@ -11,8 +11,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from leniarium.benchmark.baseline import tuned
 from leniarium.benchmark.stepping import against, restless
-from leniarium.benchmark.timing import Row, seconds, side_by_side
+from leniarium.benchmark.timing import Row, on_cores, seconds, side_by_side
 from leniarium.config import Config
+from leniarium.lenia.cores import count_cores
 from leniarium.lenia.pattern import Pattern, to_cells
 from leniarium.search.aml import Search
 from leniarium.search.descriptors.picture_vae import network_for
@@ -39,20 +40,17 @@ def discover_rows(lead: int = 20, turns: int = 25) -> Iterator[Row]:
         name, lambda: evaluate(settings, batch), steps, tuned(restless(settings.size, 13), settings.size)
     )
 
-    if not hasattr(os, "sched_setaffinity") or len(cores := sorted(os.sched_getaffinity(0))) < 2:
+    if not hasattr(os, "sched_setaffinity") or count_cores() < 2:
         return
     twin = Search.restore(
         settings, 0, search.checkpoint(), list(search.archive.elites.values()), device="cpu"
     )
     two = one = 0.0
-    try:
-        for _ in range(turns):  # the same generations, in turn
-            os.sched_setaffinity(0, cores[:2])
+    for _ in range(turns):  # the same generations, in turn
+        with on_cores(2):
             two += seconds(search.play) / turns
-            os.sched_setaffinity(0, cores[:1])
+        with on_cores(1):
             one += seconds(twin.play) / turns
-    finally:
-        os.sched_setaffinity(0, cores)
     yield Row("A `discover` generation on two cores", "s", two, one, "one core")
 
 
