@@ -4,6 +4,7 @@ import json
 import numpy as np
 import pytest
 
+from leniarium import read_patterns
 from leniarium.lenia.formats import format_clipboard, format_patterns
 
 ORBIUM_RULE = "R=13 T=10 b=1 m=0.15 s=0.015"
@@ -46,6 +47,16 @@ def test_every_format_is_read(sqlite_site, species, shared_data):
         (item,) = sqlite_site.post("/library", content=text).json()["items"]
         for view in ("thumbnail.webp", "animation.webp", "frames", "curves", "neighbours", "pattern.json"):
             assert sqlite_site.get(f"/individuals/{item['individual_id']}/{view}").status_code == 200
+
+
+def test_each_channel_is_drawn_alone(sqlite_site, shared_data):
+    pattern = read_patterns(shared_data / "chan/found-231.json")[1]
+    (item,) = sqlite_site.post("/library", content=format_clipboard(pattern)).json()["items"]
+    for picture in ("thumbnail.webp?", "animation.webp?frames=2&"):
+        path = f"/individuals/{item['individual_id']}/{picture}"
+        views = [sqlite_site.get(path + view) for view in ("", "channel=0", "channel=1", "channel=2")]
+        assert len({view.content for view in views if view.status_code == 200}) == 4
+        assert "no channel 3" in sqlite_site.get(path + "channel=3").json()["detail"]
 
 
 def test_one_bad_entry_is_named_and_nothing_is_added(site, species):

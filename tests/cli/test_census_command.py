@@ -37,6 +37,15 @@ def test_a_file_is_counted_and_its_forms_are_drawn(file, tmp_path):
         assert round(sheet.width / sheet.height) == 2
 
 
+def test_several_kernels_and_breeders_are_counted(shared_data, patterns, tmp_path):
+    found = read_patterns(shared_data / "chan" / "found-212.json")
+    write_patterns(tmp_path / "mixed.json", [patterns[0], found[13], found[41]])
+    counts = json.loads(census(tmp_path / "mixed.json", "--json"))
+    assert (counts["forms"], counts["breeders"]) == (2, {"dividing": 1})
+    assert counts["several_kernels"] == {"forms": 1, "moving": 1}
+    assert counts["several_channels"] == {"forms": 0, "moving": 0}
+
+
 @pytest.mark.parametrize("installation", ["sqlite"], indirect=True)
 def test_a_run_is_counted_against_a_file(database, patterns, file):
     run_id = new_run(database)

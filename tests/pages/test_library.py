@@ -80,10 +80,20 @@ def test_a_rule_of_several_kernels_shows_each_kernel_and_channel(adding, shared_
     expect(channels).to_have_count(1 + pattern.rule.channels)
     adding.get_by_role("link", name="Change the rule").click()
     expect(adding.get_by_role("slider", name="μ")).to_have_count(kernels)
+    expect(channels).to_have_count(1 + pattern.rule.channels)
 
     adding.get_by_role("button", name="Remove from library").click()
     adding.get_by_role("dialog").get_by_role("button", name="Remove").click()
     expect(adding.get_by_role("heading", name="Library")).to_be_visible()
+
+
+def test_the_gallery_filters_for_dividers(adding, shared_data):
+    found = read_patterns(shared_data / "chan/found-212.json")
+    paste(adding, format_clipboard(found[13]) + format_clipboard(found[41]))
+    expect(adding.get_by_role("article")).to_contain_text(["Gliding", "Dividing"])
+    adding.goto("/library")
+    adding.get_by_label("Behaviour").select_option("dividing")
+    expect(adding.get_by_role("article")).to_have_text([re.compile("Dividing · every")])
 
 
 def test_scrolling_reaches_the_end_of_a_library_of_several_pages(page, served):

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from leniarium.analysis.filming import check_frames, framing, natural_stride, shoot
 from leniarium.api.memo import Memo
 from leniarium.api.schemas.queries import Animation, Still
+from leniarium.errors import InputError
 from leniarium.lenia.pattern import Cells, Pattern, place, to_cells
 from leniarium.lenia.rendering import render_animation, render_still
 
@@ -54,17 +55,26 @@ class Pictures:
         self._cache.clear()
 
 
+def _shown(options: Still, channels: int) -> slice:
+    if options.channel is None:
+        return slice(None)
+    if options.channel >= channels:
+        raise InputError(f"there is no channel {options.channel}: it has {channels}, counted from 0")
+    return slice(options.channel, options.channel + 1)
+
+
 def thumbnail(body: Cells, size: int, radius: float, options: Still) -> bytes:
     """At the scale of its animation, which can then take its place without a jump."""
     span = max(framing(size, radius, body).span, *body.shape[1:])
-    return render_still(place(body, span), options.pixels)
+    return render_still(place(body[_shown(options, len(body))], span), options.pixels)
 
 
 def animation(pattern: Pattern, size: int, options: Animation, format: Format) -> bytes:
     check_frames(options.frames, options.pixels**2)
+    shown = _shown(options, pattern.rule.channels)
     camera = framing(size, pattern.rule.R, pattern.cells).within(2 * options.pixels)
     footage = shoot(pattern, size, camera, options.frames, natural_stride(pattern, size, options.frames))
-    return render_animation(to_cells(footage.frames), format, options.pixels, FPS)
+    return render_animation(to_cells(footage.frames[:, shown]), format, options.pixels, FPS)
 
 
 def data_url(plane: NDArray[np.float32]) -> str:

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from leniarium.observe.census import Census
 
 _COLUMNS, _PIXELS, _MOST = 30, 64, 6000  # of the contact sheet
+_RICH = {
+    "several_kernels": ("Several kernels", "need two kernels or more"),
+    "several_channels": ("Several channels", "also have two coupled channels or more"),
+}
 
 
 def census(
@@ -32,7 +36,7 @@ def census(
     """Count the lasting animals, forms and moving forms in a file or a run's archive."""
     from leniarium.cli.outputs import check_output
     from leniarium.cli.warm import warm
-    from leniarium.observe.census import take_census
+    from leniarium.observe.census import breeders, rich_animals, take_census
 
     if sheet:
         check_output(sheet, ".png")
@@ -47,7 +51,11 @@ def census(
         "moving": len(counted.moving),
         "behaviours": Counter(life.name for i in counted.forms if (life := verdicts[i].behaviour)),
         "failures": Counter(verdict.reason for verdict in verdicts if verdict.reason),
+        "breeders": Counter(brood.behaviour.name for brood in breeders(patterns, counted).values()),
     }
+    if any(len(pattern.rule.kernels) > 1 for pattern in patterns):
+        for name, rich in zip(_RICH, rich_animals(counted), strict=True):
+            counts[name] = {"forms": len(rich.forms), "moving": len(rich.moving)}
     if others is not None:
         theirs = take_census(others)
         counts |= {"other_forms": len(theirs.forms), "shared": len(theirs.found_in(counted))}
@@ -97,6 +105,11 @@ def _describe(counts: dict[str, Any], against: str | None) -> str:
         "Moving forms": f"{counts['moving']:,}",
         "By behaviour": listed("behaviours"),
     }
+    if counts["breeders"]:
+        lines["Breeders"] = listed("breeders")
+    for name, (title, meaning) in _RICH.items():
+        if rich := counts.get(name):
+            lines[title] = f"{rich['forms']:,} forms {meaning}, and {rich['moving']:,} of them move"
     if against:
         lines["Shared forms"] = (
             f"{share('shared', 'other_forms')} of the {counts['other_forms']:,} in {against}"

@@ -14,6 +14,7 @@ from leniarium.lenia.engines.cpu.life import Fate
 from leniarium.lenia.engines.cpu.world import World, start_world
 from leniarium.lenia.pattern import Cells, Pattern
 from leniarium.lenia.resampling import trim, turned
+from leniarium.lenia.rule import Rule
 from leniarium.limits import MAX_RADIUS, MAX_WORLD
 from leniarium.observe.behaviour import behaviour_of
 from leniarium.observe.forms import Fingerprints, fingerprint
@@ -42,6 +43,8 @@ class Verdict:
     """The copy's last frame."""
     masses: NDArray[np.float64] | None = None
     """The copy's mass from step 500 on."""
+    rule: Rule | None = None
+    """The copy's, with its larger R."""
 
     @property
     def lasting(self) -> bool:
@@ -103,7 +106,7 @@ def verify(
     if not 0.8 <= growth_of(life.mass) <= 1.25:
         return Verdict(UNSTEADY)
     behaviour, body = behaviour_of(life, copy.rule, _EVERY) if describe else None, trim(recording.frame(-1))
-    return Verdict(None, behaviour, fingerprint(life, copy.rule, _EVERY), body, life.mass)
+    return Verdict(None, behaviour, fingerprint(life, copy.rule, _EVERY), body, life.mass, copy.rule)
 
 
 def growth_of(masses: NDArray[np.float64]) -> float:

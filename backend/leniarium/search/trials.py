@@ -25,7 +25,7 @@ class Ladder(Part):
 
     kind: Literal["ladder"] = "ladder"
     novelty: float = Field(
-        1.05, ge=0, le=10, description="How far a newcomer must lie from every elite, in form radii."
+        1.02, ge=0, le=10, description="How far a newcomer must lie from every elite, in form radii."
     )
     retries: int = Field(
         2, ge=0, le=10, description="Further tries, with σ adjusted, for what dies or spreads."

@@ -1,5 +1,4 @@
 import { useQuery } from "@tanstack/react-query";
-import { range } from "d3-array";
 import { FastForward } from "lucide-react";
 import { useState } from "react";
 import { bodyOf, FIXED, http, ofIndividual } from "../api/client";
@@ -9,8 +8,8 @@ import { Fault } from "../parts/States";
 import { useUrlState } from "../parts/useUrlState";
 import { motion } from "../shell/preferences";
 import { figure } from "../wording";
+import { ChannelChoice } from "./ChannelChoice";
 import { develop } from "./film";
-import { channelsOf } from "./RulePanel";
 import { PlayButton, Screen, usePlayback } from "./Screen";
 
 const STRETCH = 60; // frames in one request
@@ -39,13 +38,14 @@ function useStretch(id: number, shot: Shot, stretch: number) {
 
 /** Plays an individual's life from its start grid. Only the stretches near the playhead are held. */
 export function Player({ individual: { id, rule, steps, ...individual } }: { individual: Individual }) {
+  const breeds = ["dividing", "emitting"].includes(individual.behaviour?.name ?? "");
   const [view, setView] = useUrlState<Shot["view"]>(
     "view",
-    individual.class === "non-animal" ? "world" : "follow",
+    individual.class === "non-animal" || breeds ? "world" : "follow",
   );
   const [pace, setPace] = useState("1");
-  const [channel, setChannel] = useState("all");
-  const lifetime = Math.max(steps, LEAST_STEPS);
+  const [channel, setChannel] = useState<number>();
+  const lifetime = Math.max(breeds ? 3 * steps : steps, LEAST_STEPS);
   const [end, setEnd] = useState(lifetime);
   // A visitor who wants no motion is better met by the grown body than by the start grid.
   const [step, setStep] = useState(() => (motion.get() ? 0 : steps));
@@ -58,7 +58,6 @@ export function Player({ individual: { id, rule, steps, ...individual } }: { ind
   useStretch(id, { view, every }, (stretch + 1) * STRETCH * every > end ? 0 : stretch + 1);
   const playback = usePlayback(() => film && setStep(step + every > end ? 0 : step + every));
 
-  const channels = channelsOf(rule);
   const mass = film?.mass[frame % STRETCH];
   return (
     <div className="stack tight player" role="group" aria-label="Player">
@@ -66,7 +65,7 @@ export function Player({ individual: { id, rule, steps, ...individual } }: { ind
         label="Its life, from its start"
         film={film}
         frame={frame % STRETCH}
-        channel={channel === "all" ? undefined : Number(channel) - 1}
+        channel={channel}
       />
       <p className="readout">
         <span>
@@ -107,14 +106,7 @@ export function Player({ individual: { id, rule, steps, ...individual } }: { ind
           value={view}
           onChange={setView}
         />
-        {channels > 1 && (
-          <Segments
-            label="Channel"
-            options={["all", ...range(1, channels + 1).map(String)]}
-            value={channel}
-            onChange={setChannel}
-          />
-        )}
+        <ChannelChoice rule={rule} channel={channel} onChange={setChannel} />
         <Segments
           label="Pace"
           options={{ 1: "1×", 2: "2×", 4: "4×" } as Record<string, string>}

@@ -3,10 +3,6 @@ import { Lines, zipped } from "../charts/Lines";
 import { Section, Table } from "../parts/Page";
 import { figure } from "../wording";
 
-export function channelsOf(rule: Rule): number {
-  return 1 + Math.max(...rule.kernels.flatMap(({ source, target }) => [source, target]));
-}
-
 function exact(value: number): number {
   return Number(value.toPrecision(5));
 }

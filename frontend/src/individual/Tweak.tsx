@@ -8,6 +8,7 @@ import { Tag } from "../parts/Page";
 import { Fault } from "../parts/States";
 import { useSettled } from "../parts/useSettled";
 import { hueOf } from "../specimens/hues";
+import { ChannelChoice } from "./ChannelChoice";
 import { develop, type Film } from "./film";
 import { Curves } from "./RulePanel";
 import { RuleSliders } from "./RuleSliders";
@@ -39,13 +40,14 @@ function usePreview(id: number, rule: Rule) {
   });
 }
 
-function Preview({ film }: { film?: Film }) {
+function Preview({ film, rule }: { film?: Film; rule: Rule }) {
+  const [channel, setChannel] = useState<number>();
   const [place, setPlace] = useState({ film, frame: 0 });
   const frame = place.film === film ? place.frame : 0; // a new rule plays from its beginning
   const playback = usePlayback(() => setPlace({ film, frame: (frame + 1) % FRAMES }));
   return (
     <>
-      <Screen label="Its body under the changed rule" film={film} frame={frame} />
+      <Screen label="Its body under the changed rule" film={film} frame={frame} channel={channel} />
       <div className="transport">
         <PlayButton {...playback} />
         <input
@@ -59,6 +61,7 @@ function Preview({ film }: { film?: Film }) {
           }}
         />
       </div>
+      <ChannelChoice rule={rule} channel={channel} onChange={setChannel} />
     </>
   );
 }
@@ -76,7 +79,7 @@ export function Tweak({ individual: { id, rule: original } }: { individual: Indi
     <div className="stack loose">
       <div className="stage">
         <div className="stack tight player">
-          <Preview film={data?.film} />
+          <Preview film={data?.film} rule={rule} />
           <p role="status">
             {data && current ? (
               <Tag hue={hueOf(data.class)}>It ends as: {data.class}</Tag>

@@ -80,7 +80,7 @@ export function Filters({ sort }: { sort: Measure }) {
         <UrlSelect
           name="behaviour"
           label="Behaviour"
-          options={["", "gliding", "wandering", "rotating", "pulsing", "still"]}
+          options={["", "gliding", "wandering", "rotating", "pulsing", "still", "dividing", "emitting"]}
         />
         <UrlSelect name="class" label="Class" options={["", "animal", "non-animal", "dead"]} />
         <UrlSelect name="label" label="Label" options={LABEL_FILTERS} />

@@ -14,7 +14,8 @@ export function nameOf(card: Card): string {
 function summary({ rejection, behaviour, statistics, ...card }: Card): string {
   if (rejection) return sentence(rejection);
   if (!behaviour) return `${sentence(card.class)} · mass ${figure(statistics.mass)}`;
-  const { name, speed, symmetry } = behaviour;
+  const { name, speed, period, symmetry } = behaviour;
+  if (name === "dividing" || name === "emitting") return `${sentence(name)} · every ${figure(period)} T`;
   if (name === "gliding" || name === "wandering") return `${sentence(name)} · ${figure(speed)} R/T`;
   return symmetry === 1 ? sentence(name) : `${sentence(name)} · ${symmetry ? `${symmetry}-fold` : "round"}`;
 }

@@ -10,6 +10,8 @@ const HUES: Record<string, string> = {
   rotating: "--unsure",
   pulsing: "--brass",
   still: "--dead",
+  dividing: "--danger",
+  emitting: "--ink",
   queued: "--brass",
   running: "--animal",
   paused: "--brass",

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from leniarium.limits import MAX_ID, MAX_PAGE, MAX_SERVED_FRAMES, MAX_SERVED_PIXELS, MAX_STEPS
+from leniarium.limits import MAX_CHANNELS, MAX_ID, MAX_PAGE, MAX_SERVED_FRAMES, MAX_SERVED_PIXELS, MAX_STEPS
 from leniarium.observe.measurements import Category, Gait
 from leniarium.store.listing import ShelfKind
 from leniarium.store.models import Label
@@ -51,6 +51,7 @@ class FormMembers(Filters):
 
 class Still(BaseModel):
     pixels: int = Field(128, ge=16, le=MAX_SERVED_PIXELS)
+    channel: int | None = Field(None, ge=0, lt=MAX_CHANNELS, description="Draw this one alone, from 0.")
     v: str | None = Field(None, max_length=64, description="The session's `stamp`.")
 
 

@@ -38,7 +38,7 @@ class Forms(Part):
         1.3, ge=0, le=4, description="How strongly the least tried and most fertile elites are preferred."
     )
     pressure: float = Field(
-        5, ge=0, le=100, description="How much likelier the fittest elite is as a parent."
+        7, ge=0, le=100, description="How much likelier the fittest elite is as a parent."
     )
     roaming: float = Field(
         0.6, ge=0, le=1, description="How often a parent takes the last rule under which its form appeared."
@@ -164,10 +164,10 @@ def _family(rule: Rule) -> int:
 
 
 def _kinship(elite: Individual, rule: Rule) -> tuple[int, float]:
-    """Its family, and that family's share of the parents. Each kernel makes a child dearer to judge."""
+    """Its family, and their share of the parents. Each kernel, and a fifth ring, makes a child dearer."""
     breeds = elite.behaviour is not None and elite.behaviour.breeds
     family, share = (_BREEDERS, _BREEDERS_SHARE) if breeds else (_family(rule), 1.0)
-    return family, share / len(rule.kernels) ** 2
+    return family, share / len(rule.kernels) ** 2 / (2 if len(rule.kernels[0].rings) > 4 else 1)
 
 
 def _under(elite: Individual, rule: Rule) -> Individual:

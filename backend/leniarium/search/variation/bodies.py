@@ -25,9 +25,9 @@ class BodyVariation(Part):
     """Start from the parent's grown body, reshape it, and take a small step in the rule."""
 
     kind: Literal["bodies"] = "bodies"
-    fresh: float = Field(0.12, ge=0, le=1, description="The share of each generation that is sampled anew.")
+    fresh: float = Field(0.2, ge=0, le=1, description="The share of each generation that is sampled anew.")
     surgery: bool = Field(True, description="Stretch, cut, mirror, extend, join and cross bodies.")
-    rings: int = Field(4, ge=1, le=len(RADII), description="The most rings that a kernel may grow.")
+    rings: int = Field(5, ge=1, le=len(RADII), description="The most rings that a kernel may grow.")
     kernels: int = Field(1, ge=1, le=MOST_KERNELS, description="The most kernels that may drive a channel.")
     channels: int = Field(1, ge=1, le=MOST_CHANNELS, description="The most channels that a rule may grow.")
 
