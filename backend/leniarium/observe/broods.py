@@ -30,6 +30,8 @@ _INFANCY = 8  # looks that a piece must live through alone
 _CRUMB = 0.08  # a piece with less than this share of the mass is no child
 _LITTER = 4  # the most pieces at one birth
 _ALIKE = 2 * FORM_RADIUS  # between the lives of a parent and its copy, which are never quite in step
+_HEAVIER = 1.7  # the most that a copy may differ from its parent in mass at birth, as a factor
+_WIDEST = 3  # a child, in kernel radii
 _FRAMES = 12
 _MARKS: dict[Breeding, float] = {"dividing": -0.5, "emitting": -1.0}
 """In a fingerprint's place for speed, so that no breeder has the form of a steady animal."""
@@ -67,6 +69,24 @@ def _stride(pattern: Pattern) -> int:
     return max(1, min(round(pattern.rule.T), _LONGEST_STRIDE))
 
 
+def has_parted(cells: Cells, R: float) -> bool:
+    return bool(0 < find_bodies(cells.max(axis=0), _gap(R), False)[0] < 1 - _CRUMB)
+
+
+def _gap(R: float) -> float:
+    return max(GAP * R, 1.5)
+
+
+def _is_litter(pieces: list[Cells], cells: Cells, reach: float) -> bool:
+    """A few small pieces that make up the whole, and lie side by side, not one around another."""
+    widest = max(max(piece.shape[1:]) for piece in pieces)
+    return (
+        1 < len(pieces) <= _LITTER
+        and widest < min(_WIDEST * reach, 0.8 * max(trim(cells).shape[1:]))
+        and sum(piece.sum() for piece in pieces) > (1 - 2 * _CRUMB) * cells.sum()
+    )
+
+
 def _survives(pattern: Pattern) -> bool:
     world = roomy_world(pattern)
     world.advance(_INFANCY * _stride(pattern))
@@ -82,16 +102,18 @@ def _outgrows(pattern: Pattern, patience: int) -> bool:
 def _await_birth(pattern: Pattern, patience: int) -> _Birth | Fate:
     """Follow a body until it parts into pieces that live. Otherwise, what became of it."""
     rule, world, stride = pattern.rule, roomy_world(pattern), _stride(pattern)
-    gap, due, pause = max(GAP * rule.R, 1.5), 0, 1
+    due, pause = 0, 1
     for look in range(1, patience + 1):
         cells = world.record(1, stride).frame(0)
         if world.fate != Fate.ALIVE:
             break
-        if look >= due and 0 < find_bodies(cells.max(axis=0), gap, False)[0] < 1 - _CRUMB:
-            pieces = [Pattern(rule, piece) for piece in pieces_of(cells, gap)]
-            if 1 < len(pieces) <= _LITTER and len(children := list(filter(_survives, pieces))) > 1:
-                return _Birth(pattern, look * stride, children)
-            due, pause = look + pause, pause + 2  # some bodies have gaps all their lives
+        if look >= due and has_parted(cells, rule.R):
+            pieces = pieces_of(cells, _gap(rule.R))
+            if pieces and _is_litter(pieces, cells, rule.reach):
+                children = [child for piece in pieces if _survives(child := Pattern(rule, piece))]
+                if len(children) > 1:
+                    return _Birth(pattern, look * stride, children)
+            due, pause = look + pause, pause + 1  # some bodies have gaps all their lives
     return world.fate
 
 
@@ -111,11 +133,16 @@ def _glides(pattern: Pattern) -> bool:
     return behaviour is not None and behaviour.name == "gliding"
 
 
+def _is_copy(heir: _Birth, birth: _Birth) -> bool:
+    ratio = heir.parent.cells.sum() / birth.parent.cells.sum()
+    return 1 / _HEAVIER < ratio < _HEAVIER and math.dist(_look(birth), _look(heir)) < _ALIKE
+
+
 def _raise(birth: _Birth, patience: int) -> tuple[Breeding | None, list[_Birth]]:
     """What kind of birth it was, and the births of its children."""
     fates = [_await_birth(child, patience) for child in birth.children]
     heirs = [fate for fate in fates if isinstance(fate, _Birth)]
-    copies = sum(math.dist(_look(birth), _look(heir)) < _ALIKE for heir in heirs)
+    copies = sum(_is_copy(heir, birth) for heir in heirs)
     if copies > 1:
         return "dividing", heirs
     steady = (child for child, fate in zip(birth.children, fates, strict=True) if fate is Fate.ALIVE)
