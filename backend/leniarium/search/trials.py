@@ -34,12 +34,7 @@ class Ladder(Part):
     channels: int = Field(
         1, ge=1, le=MAX_CHANNELS, description="The fewest coupled channels, none empty and none a copy."
     )
-    broods: float = Field(
-        0,
-        ge=0,
-        le=1,
-        description="The share of what splits or spreads that is tried as a divider or emitter.",
-    )
+    broods: bool = Field(False, description="Also keep patterns that divide or emit gliders.")
 
 
 Trial = Plain | Ladder | Screen

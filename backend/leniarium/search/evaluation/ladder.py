@@ -8,6 +8,7 @@ import numpy as np
 from leniarium.lenia.engines.cpu.plans import PLANS
 from leniarium.lenia.engines.cpu.world import tabulate
 from leniarium.lenia.pattern import Pattern, to_cells, to_grid
+from leniarium.observe.broods import has_parted
 from leniarium.observe.centring import body_of
 from leniarium.observe.forms import FORM_RADIUS, Fingerprints
 from leniarium.observe.richness import richness_of
@@ -15,7 +16,7 @@ from leniarium.observe.stages import CPU, Stage
 from leniarium.observe.verification import DIED, SPLIT, SPREAD, UNSTEADY, Verdict, end_of, growth_of, verify
 from leniarium.search.evaluation.breeders import raise_brood
 from leniarium.search.evaluation.measuring import Grown
-from leniarium.search.evaluation.rungs import End, finish, screen
+from leniarium.search.evaluation.rungs import End, finish, limit_for, screen
 from leniarium.search.gate import KNOWN, Gate
 from leniarium.search.individual import Candidate
 from leniarium.search.trials import Ladder
@@ -37,54 +38,44 @@ _COPIES = ((0.43, 1.15), (1.9, 1.22), (3.7, 1.1), (5.3, 1.15))
 """Angles and scales, none of them the census's own. An animal whose mass wavers must pass all, others two."""
 _WAVER, _CREEP = 0.01, 0.04  # of the mass: its deviation, and its gain or loss over 250 steps
 _SHOWN, _SHOWN_LATE = 499, 23  # one reject in so many is kept for people to look at
-_GOLDEN = (math.sqrt(5) - 1) / 2  # its multiples pick an even share of any run of keys
 
 
 def climb(
     candidate: Candidate, size: int, steps: int, gate: Gate, trial: Ladder, stage: Stage = CPU
 ) -> tuple[Candidate, Grown | str]:
     """The candidate as it was last tried, and what it became or why it was dropped."""
-    rule, reach, extent = candidate.rule, candidate.rule.reach, max(candidate.start.shape[1:])
-    limit = int(min(max(extent + 1.2 * reach, 3.3 * reach), max(size - 3 * reach, size / 2)))
-    if extent > limit:
+    rule, limit = candidate.rule, limit_for(candidate, size)
+    if max(candidate.start.shape[1:]) > limit:
         return candidate, SPREAD
     if len(rule.kernels) < trial.kernels or rule.channels < trial.channels:
         return candidate, PLAIN
-    if (
-        trial.broods
-        and candidate.origin == HEIR
-        and (found := stage.aside(partial(raise_brood, candidate, size, gate)))
-    ):
+
+    def as_breeder(suspect: bool) -> tuple[Candidate, Grown | str] | None:
+        return stage.aside(partial(raise_brood, candidate, size, gate)) if trial.broods and suspect else None
+
+    if found := as_breeder(candidate.origin == HEIR):
         return found
     start = PLANS, *tabulate(rule, size), to_cells(np.ascontiguousarray(candidate.start)), size, limit
-    channels = rule.channels if trial.channels > 1 else 1
+    demands = trial.retries, rule.channels if trial.channels > 1 else 1, gate.known, gate.radius
     # A device may see too late that a world has spread, and a reject that is shown must replay exactly.
     shown = candidate.key % _SHOWN == 0
-    end, met, factor, look, world = screen(
-        CPU if shown else stage,
-        start,
-        rule.R,
-        rule.T,
-        steps,
-        trial.retries,
-        channels,
-        gate.known,
-        gate.radius,
-    )
+    end, met, factor, look, world = screen(CPU if shown else stage, start, rule.R, rule.T, steps, *demands)
     reason, gate.met = _REASONS[end], met if met >= 0 else None
-    hopeful = reason in (SPLIT, SPREAD) and candidate.key * _GOLDEN % 1 < trial.broods
-    if factor != 1 and (shown or hopeful or reason in (None, KNOWN)):
+    parted = trial.broods and reason in (SPLIT, SPREAD) and has_parted(world.record(1, 0).frame(0), rule.R)
+    if factor != 1 and (shown or parted or reason in (None, KNOWN)):
         candidate = candidate.model_copy(update={"rule": widened(rule, factor)})
-    if hopeful and (found := stage.aside(partial(raise_brood, candidate, size, gate))):
-        return found
     if reason:
-        return candidate, finish(world)._replace(rejection=reason) if shown else reason
+        return as_breeder(parted) or (
+            candidate,
+            finish(world)._replace(rejection=reason) if shown else reason,
+        )
 
     grown = finish(world)
     body = Pattern(candidate.rule, to_cells(to_grid(body_of(grown.world))))
     verdict = _confirm(body, look, gate, trial, stage)
     if reason := end_of(world) or verdict.reason:
-        return candidate, reason if candidate.key % _SHOWN_LATE else grown._replace(rejection=reason)
+        reject = reason if candidate.key % _SHOWN_LATE else grown._replace(rejection=reason)
+        return as_breeder(reason in (SPLIT, SPREAD)) or (candidate, reject)
     return candidate, grown._replace(behaviour=verdict.behaviour, fingerprint=verdict.fingerprint)
 
 

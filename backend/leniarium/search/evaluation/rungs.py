@@ -18,6 +18,7 @@ from leniarium.observe.stages import CPU, Stage, Staged
 from leniarium.observe.traces import trace
 from leniarium.search.evaluation.measuring import Grown
 from leniarium.search.gate import meet
+from leniarium.search.individual import Candidate
 from leniarium.search.variation.drift import bounded_sigma
 
 LAST_STEPS = 2
@@ -131,6 +132,12 @@ def screen(stage: Stage, *arguments: Any) -> Any:
     distinct. Gives the end, the form met, the factor on σ, the fingerprint and the world.
     """
     return _screen_compiled(*arguments) if stage is CPU else _screen(stage, *arguments)
+
+
+def limit_for(candidate: Candidate, size: int) -> int:
+    """The widest that its life may grow before it has spread, in cells."""
+    reach, extent = candidate.rule.reach, max(candidate.start.shape[1:])
+    return int(min(max(extent + 1.2 * reach, 3.3 * reach), max(size - 3 * reach, size / 2)))
 
 
 def finish(world: Staged) -> Grown:

@@ -6,7 +6,7 @@ from leniarium.observe.forms import fingerprint
 from leniarium.observe.stages import CPU, Stage
 from leniarium.observe.verification import DIED, ONE_BODY, SPLIT, SPREAD, UNSTEADY, end_of
 from leniarium.search.evaluation.measuring import Grown
-from leniarium.search.evaluation.rungs import LAST_STEPS, finish
+from leniarium.search.evaluation.rungs import LAST_STEPS, finish, limit_for
 from leniarium.search.individual import Candidate
 
 _EVERY = 5  # steps between frames
@@ -18,11 +18,10 @@ _CREEP = 0.05  # the most that the mean mass may change from the first look to t
 
 def screen(candidate: Candidate, size: int, steps: int, stage: Stage = CPU) -> Grown | str:
     """What the candidate became, or why it was dropped."""
-    rule, reach, extent = candidate.rule, candidate.rule.reach, max(candidate.start.shape[1:])
+    rule, limit = candidate.rule, limit_for(candidate, size)
     if is_empty(rule):
         return DIED
-    limit = int(min(max(extent + 1.2 * reach, 3.3 * reach), max(size - 3 * reach, size / 2)))
-    if extent > limit:
+    if max(candidate.start.shape[1:]) > limit:
         return SPREAD
     world, looks = stage.start(rule, to_cells(candidate.start), size, limit), []
     for share, frames in _LOOKS:
