@@ -30,13 +30,24 @@ def checked(settings: Settings, cores: int) -> CheckedSettings:
 
 
 def launch(
-    services: Services, preset: str, settings: Settings, options: RunOptions, founders: Sequence[int]
+    services: Services,
+    preset: str,
+    settings: Settings,
+    options: RunOptions,
+    founders: Sequence[int],
+    original: int | None = None,
 ) -> Run:
     if settings.needs_catalogue:
         services.collections.patterns("catalogue")
     with services.database.write() as session:
         run = create_run(
-            session, settings, preset=preset, seed=options.seed, name=options.name, founders=founders
+            session,
+            settings,
+            preset=preset,
+            seed=options.seed,
+            name=options.name,
+            founders=founders,
+            original=original,
         )
         described = describe_runs(session, [run])[0]
     services.broker.wake(run.id, run.seq)

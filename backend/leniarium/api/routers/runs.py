@@ -84,9 +84,8 @@ def clone_run(run_id: int, services: Served, body: RunClone | None = None) -> Ru
     body = body or RunClone()
     with services.database.read() as session:
         original, founders = lifecycle.get_run(session, run_id), founder_ids(session, run_id)
-    return launch(
-        services, original.preset, override_settings(original.settings, body.overrides), body, founders
-    )
+    settings = override_settings(original.settings, body.overrides)
+    return launch(services, original.preset, settings, body, founders, run_id)
 
 
 @router.get("/{run_id}/deletion")

@@ -4,6 +4,7 @@ manifest.json         a Manifest
 pages/N.json          a list of Entry, parents before their children
 pages/N.safetensors   their arrays: ID.start, ID.body and ID.fingerprint
 checkpoint            the search's state, so that the run can go on
+weights               those that it started from, if another run gave it any
 """
 
 from typing import Annotated, Any, Final, Literal
@@ -18,6 +19,7 @@ FORMAT: Final = "leniarium-run"
 VERSION = 1
 MANIFEST = "manifest.json"
 CHECKPOINT = "checkpoint"
+WEIGHTS = "weights"
 
 Count = Annotated[int, Field(ge=0, le=2**53)]
 Text = Annotated[str, Field(max_length=1_000_000, pattern=r"^[^\x00]*$")]

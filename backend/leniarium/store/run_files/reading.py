@@ -25,7 +25,7 @@ from leniarium.limits import (
 from leniarium.observe.forms import FINGERPRINT_SIZE
 from leniarium.search.individual import Individual
 from leniarium.search.settings import Settings
-from leniarium.store.checkpoints import PART_BYTES, check_staged, stage_checkpoint
+from leniarium.store.checkpoints import PART_BYTES, WEIGHTS_TOKEN, check_staged, stage_checkpoint
 from leniarium.store.clock import Now
 from leniarium.store.commits import DiskFullError, check_room
 from leniarium.store.database import Database, in_groups
@@ -64,6 +64,9 @@ def import_run(database: Database, file: IO[bytes]) -> int:
             _check_room(database, checkpoint_size)
             _store_page(database, run, page, ids)
             outsiders += [ids[entry.id] for entry, _ in page if not entry.in_run]
+        if layout.WEIGHTS in archive.namelist():
+            with _open(archive, layout.WEIGHTS, MAX_CHECKPOINT) as weights:
+                stage_checkpoint(database, run.id, WEIGHTS_TOKEN, weights)
         parts = 0
         if manifest.run.seq:
             with _open(archive, layout.CHECKPOINT, MAX_CHECKPOINT) as checkpoint:
@@ -154,12 +157,18 @@ def _check(archive: ZipFile) -> layout.Manifest:
     if not seen.issuperset(manifest.founders):
         raise ValueError("a founder is missing")
     if manifest.run.seq:
-        with _open(archive, layout.CHECKPOINT, MAX_CHECKPOINT) as stream:  # to its end, for the checksum
-            if not sum(map(len, iter(lambda: stream.read(PART_BYTES), b""))):
-                raise ValueError("its checkpoint is empty")
+        _check_whole(archive, layout.CHECKPOINT)
     elif descriptor_lengths:
         raise ValueError("it has elites and no checkpoint")
+    if layout.WEIGHTS in archive.namelist():
+        _check_whole(archive, layout.WEIGHTS)
     return manifest
+
+
+def _check_whole(archive: ZipFile, name: str) -> None:
+    with _open(archive, name, MAX_CHECKPOINT) as stream:  # to its end, for the checksum
+        if not sum(map(len, iter(lambda: stream.read(PART_BYTES), b""))):
+            raise ValueError(f"its {name} is empty")
 
 
 def _read_page(archive: ZipFile, number: int) -> Page:

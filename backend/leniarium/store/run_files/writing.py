@@ -21,6 +21,7 @@ from leniarium.store.lifecycle import get_run
 from leniarium.store.models import Elite, Founder, Milestone, Parentage, StoredGrid
 from leniarium.store.models import StoredIndividual as Row
 from leniarium.store.run_files import layout
+from leniarium.store.weights import load_weights
 
 PAGE_INDIVIDUALS = 250
 PAGE_BYTES = 32 << 20
@@ -38,6 +39,8 @@ def export_run(database: Database, run_id: int, file: IO[bytes]) -> None:
                 pages += 1
             if checkpoint := load_checkpoint(session, run_id):
                 archive.writestr(layout.CHECKPOINT, checkpoint)
+            if weights := load_weights(session, run_id):
+                archive.writestr(layout.WEIGHTS, weights)
             milestones = session.scalars(select(Milestone).filter_by(run_id=run_id).order_by(Milestone.seq))
             manifest = layout.Manifest(
                 format=layout.FORMAT,
