@@ -22,7 +22,6 @@ from leniarium.search.individual import Individual
 
 _WIDTH, _HIDDEN = 32, 256
 _SHARD_CELLS = 5 * 256 * 256
-_TEXTURE = 0.2  # the length of the circular mean below which a world has no centre to speak of
 
 
 def network_for(size: int, latents: int) -> nn.ModuleDict:
@@ -42,21 +41,6 @@ def network_for(size: int, latents: int) -> nn.ModuleDict:
     return nn.ModuleDict(parts)
 
 
-def picture_of(individual: Individual, size: int) -> NDArray[np.float32]:
-    """Its centred world. A texture is left where it grew, as the thesis's plain mass centre leaves it.
-
-    Its circular mean is noise. Centred on that, the children of one start grid would each be rolled at
-    random, and the VAE could learn nothing of them but their mean level.
-    """
-    picture = place(to_cells(individual.body), size).mean(axis=0)
-    for axis, centre in enumerate(individual.statistics.centre[::-1]):
-        if individual.body.shape[1 + axis] == size == individual.size:
-            total, pull = np.abs(np.fft.rfft(picture.sum(axis=1 - axis))[:2])
-            if pull < _TEXTURE * total:
-                picture = np.roll(picture, round(centre) - size // 2, axis)
-    return np.asarray(picture)
-
-
 def _has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
@@ -74,7 +58,7 @@ class PictureModel(Trained):
         self._shard = max(1, _SHARD_CELLS // size**2) * (1 if device == "cpu" else 20)
 
     def _pictures(self, individuals: Sequence[Individual]) -> NDArray[np.float32]:
-        return np.stack([picture_of(one, self._size) for one in individuals])
+        return np.stack([place(to_cells(one.body), self._size).mean(axis=0) for one in individuals])
 
     def _tensor(self, pictures: NDArray[np.float32]) -> Tensor:
         return self.send(pictures)[..., None].permute(0, 3, 1, 2)
