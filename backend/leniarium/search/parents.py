@@ -50,6 +50,9 @@ class Parents:
 
     def _kin(self, starred: set[int]) -> list[Individual]:
         """The elites around the starred founders and the starred elites."""
-        known = [*self._founders, *self._archive.elites.values()]
-        stars = [one for one in known if one.key in starred and self._learner.can_describe(one)]
-        return self._archive.near(self._learner.describe(stars), _KIN) if stars else []
+        archive, learner = self._archive, self._learner
+        founders = [one for one in self._founders if one.key in starred and learner.can_describe(one)]
+        kin = archive.near(learner.describe(founders), _KIN) if founders else []
+        # An elite is looked for where it was placed. The descriptor may have moved since.
+        keys = sorted(starred & archive.elites.keys())
+        return kin + (archive.near(archive.points(keys), _KIN) if keys else [])

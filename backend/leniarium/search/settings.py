@@ -8,7 +8,6 @@ from pydantic import Field, model_validator
 from leniarium.limits import (
     MAX_GENERATION_CELLS,
     MAX_GENERATIONS,
-    MAX_ID,
     MAX_MINUTES,
     MAX_POPULATION,
     MAX_SEARCH_STEPS,
@@ -58,7 +57,7 @@ class Settings(Part):
         False, description="Draw half of the parents from near the starred elites and founders."
     )
     weights_from: int | None = Field(
-        None, ge=1, le=MAX_ID, description="The id of a run whose trained weights the descriptor starts from."
+        None, ge=1, description="The id of a run whose trained weights the descriptor starts from."
     )
     warmup: Warmup = Field(Warmup(), title="Warm-up")
     sampler: Sampler = Field(
@@ -97,6 +96,9 @@ class Settings(Part):
             f"the {kind} needs room and time: use a size of 128 or more, and 150 steps or more": (
                 not plain and (self.size < 128 or self.steps < 150)
             ),
+            "the ladder asks for more kernels or channels than the sampler and the variation can make": (
+                self._asks_too_much()
+            ),
             "pre-training on the catalogue needs descriptor.kind = picture-vae, "
             "or else warmup.catalogue_epochs = 0": self.needs_catalogue and not pictures,
             f"descriptor.kind = {descriptor.kind} learns nothing, so set warmup.generations = 0": (
@@ -118,6 +120,14 @@ class Settings(Part):
         if isinstance(self.archive, Grid):
             self.archive.bins(descriptor.latents if descriptor.bounds is None else len(descriptor.bounds))
         return self
+
+    def _asks_too_much(self) -> bool:
+        trial, kernels, channels = self.evaluation, 1, 1
+        if isinstance(self.sampler, PatchSampler):
+            kernels, channels = max(self.sampler.kernels), max(self.sampler.channels)
+        if isinstance(self.variation, BodyVariation):
+            kernels, channels = max(kernels, self.variation.kernels), max(channels, self.variation.channels)
+        return isinstance(trial, Ladder) and (trial.kernels > kernels * channels or trial.channels > channels)
 
     @property
     def needs_catalogue(self) -> bool:

@@ -2874,6 +2874,8 @@ export interface operations {
         parameters: {
             query?: {
                 pixels?: number;
+                /** @description Draw this one alone, from 0. */
+                channel?: number | null;
                 /** @description The session's `stamp`. */
                 v?: string | null;
             };
@@ -2909,6 +2911,8 @@ export interface operations {
         parameters: {
             query?: {
                 pixels?: number;
+                /** @description Draw this one alone, from 0. */
+                channel?: number | null;
                 /** @description The session's `stamp`. */
                 v?: string | null;
                 frames?: number;
@@ -2945,6 +2949,8 @@ export interface operations {
         parameters: {
             query?: {
                 pixels?: number;
+                /** @description Draw this one alone, from 0. */
+                channel?: number | null;
                 /** @description The session's `stamp`. */
                 v?: string | null;
                 frames?: number;
@@ -4937,6 +4943,8 @@ export interface operations {
         parameters: {
             query?: {
                 pixels?: number;
+                /** @description Draw this one alone, from 0. */
+                channel?: number | null;
                 /** @description The session's `stamp`. */
                 v?: string | null;
             };
@@ -4973,6 +4981,8 @@ export interface operations {
         parameters: {
             query?: {
                 pixels?: number;
+                /** @description Draw this one alone, from 0. */
+                channel?: number | null;
                 /** @description The session's `stamp`. */
                 v?: string | null;
                 frames?: number;

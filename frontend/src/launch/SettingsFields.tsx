@@ -44,6 +44,25 @@ function Field({ schema, value, onChange }: Props<unknown>) {
       onChange(schema.enum?.find((option) => String(option) === chosen) ?? null);
     return <Select label={label} help={help} options={options} value={shown} onChange={choose} />;
   }
+  if (schema.items?.enum) {
+    const options = schema.items.enum;
+    const chosen: unknown[] = Array.isArray(value) ? value : [];
+    const tick = (option: string, on: boolean) =>
+      onChange(on ? [...chosen, option] : chosen.filter((other) => other !== option));
+    return (
+      <div className="field" role="group" aria-label={label}>
+        {options.map((option) => (
+          <Check
+            key={option}
+            label={sentence(option)}
+            checked={chosen.includes(option)}
+            onChange={(on) => tick(option, on)}
+          />
+        ))}
+        <small>{help}</small>
+      </div>
+    );
+  }
   const numeric = schema.type === "integer" || schema.type === "number";
   const read = (typed: string) =>
     numeric ? Number(typed) : schema.type === "string" ? typed : parsed(typed);

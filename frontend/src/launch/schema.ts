@@ -9,6 +9,7 @@ export interface Schema {
   default?: unknown;
   const?: string;
   enum?: string[];
+  items?: Schema;
   minimum?: number;
   maximum?: number;
   exclusiveMinimum?: number;

@@ -54,7 +54,8 @@ class Archive:
         """Fit the cells to descriptors like these."""
         if self.cells:
             if self.bounds is not None:
-                points = rng.uniform(*self.bounds, (8 * self.cells, points.shape[1])).astype(np.float32)
+                low, high = self.bounds
+                points = rng.uniform(low, high, (8 * self.cells, len(low))).astype(np.float32)
             self.centroids = tessellate(points, self.cells, rng)
 
     def check(self, points: Points) -> None:

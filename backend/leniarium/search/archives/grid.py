@@ -46,6 +46,12 @@ class GridArchive(OneToACell):
         self._settings.bins(points.shape[1])
         self._corners = self._box(points)
 
+    def outgrown(self) -> bool:
+        """A first generation may be all alike, and so give a grid with no width."""
+        if self.bounds is not None or not self._settings.refresh:
+            return False
+        return bool((np.ptp(self.points(self.elites), axis=0) > 2 * np.ptp(self._corners, axis=0)).any())
+
     def _cells_of(self, points: Points) -> list[int]:
         (low, high), bins = self._corners.astype(np.float64), self._settings.bins(points.shape[1])
         steps = (bins * (points - low) / np.maximum(high - low, 1e-30)).clip(0, bins - 1).astype(np.int64)

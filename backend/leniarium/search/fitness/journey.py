@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from leniarium.lenia.engines.cpu.world import start_world
-from leniarium.lenia.pattern import to_cells
-from leniarium.limits import MAX_WORLD
+from leniarium.lenia.pattern import Pattern, to_cells
 from leniarium.observe.traces import trace
-from leniarium.observe.verification import ONE_BODY, end_of
+from leniarium.observe.verification import ONE_BODY, end_of, roomy_world
 from leniarium.search.fitness.life import Life
 
 FRAMES = 5
@@ -26,10 +24,8 @@ def follow(life: Life, steps: int) -> Journey:
     """What is not a single body, or does not stay one, goes nowhere. `steps` is a multiple of FRAMES."""
     if life.body is None:
         return Journey()
-    rule, extent = life.rule, max(life.body.shape[1:])
-    limit = int(1.25 * extent + 2 * rule.reach)
-    size = min(1 << int(limit + 3 * rule.reach).bit_length(), MAX_WORLD)
-    world = start_world(rule, to_cells(life.body), size, min(limit, size - 1))
+    rule = life.rule
+    world = roomy_world(Pattern(rule, to_cells(life.body)))
     start, rest = world.record(1, 0), world.record(FRAMES, steps // FRAMES)
     if end_of(world):
         return Journey()

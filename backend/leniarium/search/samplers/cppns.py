@@ -20,7 +20,7 @@ class CppnSampler(Part):
     rings: int = Field(4, ge=1, le=len(RADII), description="The most rings in a kernel.")
 
     def sample(self, rng: np.random.Generator, size: int) -> Genome:
-        rule = PatchSampler(rings=self.rings).sample(rng, size).rule
+        rule = PatchSampler(rings=self.rings).rule()
         if self.extent == "world":
             cppn = Cppn(nodes=random_nodes(), side=size)
         else:
