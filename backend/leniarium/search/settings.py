@@ -157,16 +157,14 @@ class Settings(Part):
 
     def estimate_seconds(self, cores: int) -> float | None:
         """A rough running time, from costs measured on one Zen 5 core."""
-        cells = self.size**2
+        cells, gated = self.size**2, isinstance(self.archive, Forms)
         if isinstance(self.evaluation, Plain):
             stepping = 6e-10 * cells * self.steps
         elif isinstance(self.evaluation, Ladder):
-            stepping = 1.1e-3 if isinstance(self.archive, Forms) else 1e-2  # with no gate, all are verified
+            stepping = 1.1e-3 if gated else 1e-2  # a guess: with no gate, every survivor is verified
         else:
             stepping = 6e-4 + 1e-6 * self.steps
-        if isinstance(self.fitness, DistanceFitness | MobilityFitness) and not isinstance(
-            self.archive, Forms
-        ):
+        if isinstance(self.fitness, DistanceFitness | MobilityFitness) and not gated:
             stepping += 2e-6 * self.fitness.steps
         learning = 1.2e-7 * cells if isinstance(self.descriptor, PictureVae) else 0
         pictures = 2200 * self.warmup.catalogue_epochs
