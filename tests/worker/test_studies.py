@@ -13,7 +13,7 @@ from leniarium.errors import InputError
 from leniarium.store import lifecycle
 from leniarium.store.deletion import delete_run
 from leniarium.store.models import ACTIVE, Offer, Run
-from leniarium.store.studies import steering
+from leniarium.store.studies import states, steering
 from leniarium.store.studies.admission import admit
 from leniarium.store.studies.reports import load_report
 from leniarium.store.workers import live_workers
@@ -28,7 +28,8 @@ def begin(database, **changes):
 
 
 def active_runs(database, study_id):
-    return [member.run for member in study_state(database, study_id)[1] if member.stage in ACTIVE]
+    with database.read() as session:
+        return states.active_runs(session, study_id)
 
 
 def work_through(database, driver, study_id):

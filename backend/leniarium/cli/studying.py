@@ -20,12 +20,10 @@ from leniarium.store.pruning import prune
 from leniarium.store.studies import steering
 from leniarium.store.studies.admission import admit
 from leniarium.store.studies.reports import load_report
-from leniarium.store.studies.states import Member, find_study, get_study, members_of, status_of
+from leniarium.store.studies.states import Member, active_runs, find_study, get_study, members_of, status_of
 from leniarium_worker.devices import resolve_device
 from leniarium_worker.presence import Presence
 from leniarium_worker.shutdown import Interruption, exit_now, in_background, wind_down
-
-TICKS_BETWEEN_LOOKS = 10
 
 
 def drive_study(database: Database, plan: Plan, device: str, out: Path | None) -> NoReturn:
@@ -44,12 +42,13 @@ def drive_study(database: Database, plan: Plan, device: str, out: Path | None) -
         )
     job, outages = StudyJob(database, study.id, device), Outages()
     with StudyDisplay() as display:
-        display.introduce(study, job.look()[1], database.config.data_dir)
+        display.introduce(study, members := job.look()[1], database.config.data_dir)
+        rest = max(10, len(members) // 20)  # ticks between looks, each of which reads every run
         working = in_background(job.work)
         for tick in itertools.count():
             if wait([working], timeout=0.1).done or interruption.signal:
                 break
-            if tick % TICKS_BETWEEN_LOOKS == 0:
+            if tick % rest == 0:
                 with outages:
                     display.follow(job.look()[1])
                     prune(database)  # there may be no reaper
@@ -113,10 +112,10 @@ class StudyJob:
         driver = Driver(database, Broker(database.config), presence, takes_turns=False)
         while not presence.leaving.is_set():
             admit(database, None, self._id)  # any other worker has a reaper, which wakes it
-            status, members = self.look()
-            if status not in ACTIVE:
+            with database.read() as session:
+                active = active_runs(session, self._id)
+            if not active and self.look()[0] not in ACTIVE:
                 return
-            active = (member.run for member in members if member.run and member.stage in ACTIVE)
             if not any(driver.advance(run.id, run.seq) for run in active):
                 presence.leaving.wait(0.2)
 

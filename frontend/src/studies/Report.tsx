@@ -12,8 +12,6 @@ import { Figure, fileUrl, Numbers } from "./Exhibits";
 interface Props {
   study: Study;
   report: StudyReport;
-  /** Of the report, which may be behind the study. */
-  revision: string;
 }
 
 function Verdicts({ report, titles }: { report: StudyReport; titles: string[] }) {
@@ -35,7 +33,7 @@ function Verdicts({ report, titles }: { report: StudyReport; titles: string[] })
 }
 
 /** A group's table, what the tests say of it, and its figures. */
-function Group({ group, study, report, revision }: Props & { group: string }) {
+function Group({ group, study, report }: Props & { group: string }) {
   const table = report.summary.estimates[group];
   return (
     <>
@@ -48,7 +46,7 @@ function Group({ group, study, report, revision }: Props & { group: string }) {
       {report.figures
         .filter((figure) => figure.group === group)
         .map((figure) => (
-          <Figure key={figure.name} study={study.id} figure={figure} revision={revision} />
+          <Figure key={figure.name} study={study.id} figure={figure} revision={study.revision} />
         ))}
     </>
   );
@@ -97,13 +95,11 @@ function View({ view, ...props }: Props & { view: string }) {
   ));
 }
 
-export function Report({ study, view }: { study: Study; view: string }) {
-  // Drawing takes the processor from the study's own runs, so a running study's report waits to be asked.
-  const [shown, show] = useState(study);
-  if (!isActive(study) && shown.revision !== study.revision) show(study);
+/** The report as it was when the study stood so. */
+function Edition({ study, view }: { study: Study; view: string }) {
   const query = useQuery({
     ...FIXED,
-    queryKey: ["study report", shown.revision],
+    queryKey: ["study report", study.revision],
     queryFn: () => bodyOf(http.GET("/api/studies/{study_id}/report", ofStudy(study.id))),
     placeholderData: keepPreviousData,
   });
@@ -111,16 +107,10 @@ export function Report({ study, view }: { study: Study; view: string }) {
     <Loaded query={query} waiting="Comparing the runs…">
       {(report) => (
         <div className="stack loose">
-          {shown.revision !== study.revision && (
-            <div className="row apart">
-              <p className="faint">This report is of the first {counted(shown.finished, "run")} to finish.</p>
-              <button onClick={() => show(study)}>Bring it up to date</button>
-            </div>
-          )}
           {["", "tests"].includes(view) && report.summary.warnings.length > 0 && (
             <Notice>{report.summary.warnings.join("\n")}</Notice>
           )}
-          <View view={view} study={study} report={report} revision={shown.revision} />
+          <View view={view} study={study} report={report} />
           <details className="small">
             <summary>How to read this report</summary>
             <div className="stack tight narrow faint">
@@ -132,5 +122,28 @@ export function Report({ study, view }: { study: Study; view: string }) {
         </div>
       )}
     </Loaded>
+  );
+}
+
+/** Drawing takes the processor from the study's own runs, so a running study's report waits to be asked. */
+export function Report({ study, view }: { study: Study; view: string }) {
+  const [shown, show] = useState<Study>();
+  const behind = shown?.revision !== study.revision;
+  if (behind && !isActive(study)) show(study);
+  return (
+    <>
+      {behind && (
+        <div className="row apart">
+          <p className="faint">
+            {shown
+              ? `This report has ${counted(shown.finished, "run")}.`
+              : "The report comes when the study ends."}{" "}
+            Drawing it now takes a few seconds from the runs.
+          </p>
+          <button onClick={() => show(study)}>Report on {counted(study.finished, "run")} so far</button>
+        </div>
+      )}
+      {shown && <Edition study={shown} view={view} />}
+    </>
   );
 }

@@ -59,7 +59,7 @@ function StudyForm({ plan, id }: { plan: Plan; id?: number }) {
         lede={
           id
             ? "A run whose settings and seed stay the same is kept, and is not run again."
-            : "Each method runs once with each seed. Change one part of a preset to learn what that part does."
+            : "Each method runs once with each seed. Swap one part to learn what it does."
         }
       >
         <FileButton onFile={open.mutate}>

@@ -38,7 +38,7 @@ function NoReport({ study }: { study: Study }) {
       <Empty title="No run has finished yet">
         {isActive(study) && workers.data?.length === 0
           ? "No worker is running. Start one with “leniarium worker”."
-          : "The report appears with the first that does."}
+          : "A report needs at least one."}
       </Empty>
     </>
   );

@@ -2,10 +2,12 @@
 
 import numpy as np
 import pytest
+from support.runs import PROGRESS
 from support.studies import TINY_STUDY, tiny_plan
 
 import leniarium
 from leniarium.analysis.studies import conduct, report_on
+from leniarium.analysis.studies.survey import Surveyor
 from leniarium.errors import InputError
 from leniarium.observe.census import take_census
 
@@ -24,6 +26,16 @@ def test_a_snapshot_is_the_census_of_the_archive_as_it_stood():
         assert snapshot.best_quality == pytest.approx(100 * max(speeds))
         assert snapshot.best_quality <= snapshot.qd_score <= 100 * sum(speeds) + 1e-6
         assert 0 < round(1000 * snapshot.coverage) <= len(census.lasting)
+
+
+def test_a_timed_runs_snapshots_follow_its_clock_and_only_its_end_is_the_last():
+    surveyor, taken = Surveyor(tiny_plan(generations=None, minutes=1).settings()["novelty-only"], 4), []
+    for seconds in (1, 14, 16, 17, 50, 59, 61):
+        if surveyor.is_due(PROGRESS, seconds):
+            surveyor.snap([], PROGRESS, seconds, last=False)
+            taken.append(seconds)
+    surveyor.snap([], PROGRESS, 62, last=True)
+    assert (taken, [one.share for one in surveyor.trail.snapshots]) == ([16, 50], [0.25, 0.75, 1])
 
 
 def test_results_of_explore_are_measured_as_a_studys_runs_are():

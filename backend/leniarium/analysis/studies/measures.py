@@ -1,6 +1,5 @@
 """The numbers by which runs are compared."""
 
-import math
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -21,9 +20,6 @@ class Measure(Record):
     better: Literal["higher", "lower"] | None = "higher"
     share: bool = False
     """Whether it is a fraction, shown as a percentage."""
-
-    def possible(self) -> tuple[float, float]:
-        return -math.inf if self.key == "best" else 0, 1 if self.share else math.inf
 
 
 def _class_share(name: str, title: str, better: Literal["higher"] | None = None) -> Measure:

@@ -1,5 +1,6 @@
 """A study's runs, measured alike and compared."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -102,9 +103,12 @@ class StudyReport:
             chosen = chosen.model_copy(
                 update={"title": "Best quality", "meaning": "The highest in any snapshot."}
             )
+        # Only a run in which everything died has a best below 0.
+        signed = any(value < 0 for values in samples.values() for value in values)
+        possible = -math.inf if signed else 0, 1 if chosen.share else math.inf
         return Analysis(
             measure=chosen,
-            estimates={method: estimate(values, chosen.possible()) for method, values in samples.items()},
+            estimates={method: estimate(values, possible) for method, values in samples.items()},
             omnibus=kruskal_wallis(samples),
             pairs=mann_whitney(samples, self.baseline),
         )

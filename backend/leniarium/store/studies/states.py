@@ -83,6 +83,13 @@ def members_of(session: Session, study_id: int) -> list[Member]:
     return [Member(row, run) for row, run in session.execute(query)]
 
 
+def active_runs(session: Session, study_id: int) -> Sequence[Run]:
+    query = select(Run).join(StudyRun).where(StudyRun.study_id == study_id, ~StudyRun.finished)
+    return session.scalars(
+        query.where(Run.status.in_(ACTIVE), StudyRun.position.is_not(None)).order_by(StudyRun.position)
+    ).all()
+
+
 def status_of(study: Study, members: Sequence[Member]) -> Status:
     """A study that has run out of runs is finished if any of them is, and otherwise failed."""
     stages = {member.stage for member in members}

@@ -47,7 +47,7 @@ FIGURES = {
     "reconstructions.svg": Chart(
         "patterns",
         "Reconstructions",
-        f"In pairs: what the descriptor is shown, and what it draws back. {_TYPICAL}",
+        f"In pairs: the world or fingerprint that the descriptor reads, and what it draws back. {_TYPICAL}",
     ),
 }
 

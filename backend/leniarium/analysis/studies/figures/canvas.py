@@ -10,7 +10,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import Colormap, ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
@@ -32,8 +34,8 @@ class Theme:
     line: str
     hues: tuple[str, ...]
     classes: dict[str, str]
-    ramp: str
-    """Its far end stands out from the paper."""
+    ramp: Colormap
+    """Its far end stands out most from the paper, and its near end can still be seen."""
 
     def hue(self, position: int) -> str:
         return self.hues[position % len(self.hues)]
@@ -46,7 +48,7 @@ LIGHT = Theme(
     line="#d9d0bc",
     hues=("#1b7a68", "#b4561d", "#7451ad", "#2b6cb0", "#a8801a", "#b03a6b", "#6c7178"),
     classes={"animal": "#1b7a68", "non-animal": "#b4561d", "dead": "#6c7178"},
-    ramp="viridis_r",
+    ramp=ListedColormap(mpl.colormaps["viridis"](np.linspace(0.92, 0, 256))),
 )
 DARK = Theme(
     paper="#191d2b",
@@ -55,7 +57,7 @@ DARK = Theme(
     line="#2f3548",
     hues=("#5fcdb1", "#eda064", "#b9a0ee", "#7db7f0", "#e5d066", "#f08fb6", "#8d97a1"),
     classes={"animal": "#5fcdb1", "non-animal": "#eda064", "dead": "#8d97a1"},
-    ramp="viridis",
+    ramp=ListedColormap(mpl.colormaps["viridis"](np.linspace(0.25, 1, 256))),
 )
 
 Painter = Callable[[StudyReport, Theme], Figure]
@@ -128,6 +130,6 @@ def vacant(axes: Axes, theme: Theme, words: str = "Nothing to show") -> None:
 
 def name_rows(axes: Axes, report: StudyReport) -> None:
     """A row for each method, from the top."""
-    axes.set_yticks(range(len(report.methods)), [wrapped(method, 30) for method in report.methods])
+    axes.set_yticks(range(len(report.methods)), [wrapped(method, 36) for method in report.methods])
     axes.set_ylim(len(report.methods) - 0.4, -0.6)
-    axes.tick_params(axis="y", length=0)
+    axes.tick_params(axis="y", length=0, pad=9)

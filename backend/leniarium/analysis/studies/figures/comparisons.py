@@ -1,5 +1,6 @@
 """Figures that set the methods side by side: final measures, and curves."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,13 +17,13 @@ from leniarium.analysis.studies.figures.canvas import (
     numbers,
     panels,
     vacant,
-    wrapped,
 )
 from leniarium.analysis.studies.measures import MEASURES
 from leniarium.analysis.studies.report import StudyReport
 from leniarium.analysis.studies.statistics import estimate
 
 _CURVES = ("forms", "coverage", "qd_score")
+_LEGEND_WIDTH = 125  # characters
 _WIDE_RANGE = 10  # the ratio of two methods' last points beyond which the axis is logarithmic
 
 
@@ -72,7 +73,8 @@ def _strips(report: StudyReport, theme: Theme, keys: Sequence[str]) -> Figure:
 
 def _curves(report: StudyReport, theme: Theme, along: str) -> Figure:
     curves = {method: curve for method in report.methods if (curve := report.curve(method))}
-    figure, grid = panels(len(_CURVES), 3.2, extra=0.35 * (1 + (len(curves) - 1) // 4))
+    columns = max(1, _LEGEND_WIDTH // (8 + max(map(len, curves))))
+    figure, grid = panels(len(_CURVES), 3.3, extra=0.25 * math.ceil(len(curves) / columns))
     steps = {
         method: [float(np.mean([getattr(one, along) for one in mark])) for mark in curve]
         for method, curve in curves.items()
@@ -96,7 +98,7 @@ def _curves(report: StudyReport, theme: Theme, along: str) -> Figure:
         axes.yaxis.set_major_locator(MaxNLocator(5, integer=key == "forms"))
         axes.yaxis.set_major_formatter(numbers(MEASURES[key].share))
         axes.grid(axis="y")
-    figure.legend(lines, [wrapped(method, 30) for method in curves], loc="outside lower center", ncols=4)
+    figure.legend(lines, list(curves), loc="outside lower center", ncols=columns)
     return figure
 
 

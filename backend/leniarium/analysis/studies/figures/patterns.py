@@ -34,7 +34,7 @@ def _rows(
     together: int = 1,
 ) -> Figure:
     """Pictures touch in groups of `together`."""
-    figure, grid = panels(len(report.methods), 1.3, most=1)
+    figure, grid = panels(len(report.methods), 1.38, most=1)
     for axes, method in zip(grid, report.methods, strict=True):
         typical = report.typical(method)
         shown = pictures(typical[1]) if typical else ()
@@ -43,7 +43,7 @@ def _rows(
             strip.paste(Image.open(io.BytesIO(picture)), (at * PIXELS + at // together * together * _GAP, 0))
         axes.imshow(np.asarray(strip), interpolation="none")
         label = wrapped(method, 20) + (f"\nseed {typical[0]}" if typical else "")
-        axes.set_ylabel(label, rotation=0, ha="right", va="center", color=theme.ink)
+        axes.set_ylabel(label, rotation=0, ha="right", va="center", labelpad=10, color=theme.ink)
         axes.set(xticks=[], yticks=[], frame_on=False)
         if not shown:
             vacant(axes, theme)

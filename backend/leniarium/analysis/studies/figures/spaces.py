@@ -21,7 +21,7 @@ from leniarium.search.morphology import MORPHOLOGY, SPAN
 
 
 def capacity(report: StudyReport, theme: Theme) -> Figure:
-    figure, grid = panels(3, 3.5)
+    figure, grid = panels(3, 3.3)
     scale, cube = _scale(report), report.capacity.clip(min=0).reshape(SHAPE)
     edges = np.linspace(0, SPAN, SHAPE[0] + 1)
     for axes, (across, up) in zip(grid, combinations(range(3), 2), strict=True):
@@ -44,15 +44,15 @@ def morphology(report: StudyReport, theme: Theme) -> Figure:
 
 
 def maps(report: StudyReport, theme: Theme) -> Figure:
-    figure, grid = panels(len(report.methods), 3.3)
+    figure, grid = panels(len(report.methods), 3.6)
     for axes, run in _typical(report, theme, grid):
-        axes.scatter(*run.vacancies.T, s=4, color=theme.line, lw=0, rasterized=True)
+        axes.scatter(*run.vacancies.T, s=4, color=theme.faint, alpha=0.35, lw=0, rasterized=True)
         axes.scatter(*run.places[~run.living].T, s=10, marker="x", color=theme.faint, lw=0.6, rasterized=True)
-        axes.set(xticks=[], yticks=[], box_aspect=1)
+        axes.set(xticks=[], yticks=[])
         axes.spines[:].set_visible(True)
         if run.living.any():
             dots = _dots(axes, run.places[run.living], run.fitness[run.living], cmap=theme.ramp)
-            bar = figure.colorbar(dots, cax=axes.inset_axes((0, -0.09, 1, 0.045)), orientation="horizontal")
+            bar = figure.colorbar(dots, location="bottom", pad=0.02)
             bar.set_label("Fitness" + ("" if run.living.all() else " (× is dead)"))
     return figure
 
@@ -66,7 +66,7 @@ def _typical(report: StudyReport, theme: Theme, grid: list[Axes]) -> Iterator[tu
             yield axes, typical[1]
         else:
             vacant(axes, theme)
-            axes.set(xticks=[], yticks=[], box_aspect=1)
+            axes.set(xticks=[], yticks=[])
 
 
 def _dots(axes: Axes, points: NDArray[Any], scores: NDArray[Any], **look: Any) -> ScalarMappable:
@@ -78,7 +78,7 @@ def _dots(axes: Axes, points: NDArray[Any], scores: NDArray[Any], **look: Any) -
 
 def _frame(axes: Axes, across: int, up: int) -> None:
     ticks = range(int(SPAN) + 1)
-    axes.set(xlim=(0, SPAN), ylim=(0, SPAN), xticks=ticks, yticks=ticks, box_aspect=1)
+    axes.set(xlim=(0, SPAN), ylim=(0, SPAN), xticks=ticks, yticks=ticks)
     axes.set(xlabel=MORPHOLOGY[across].capitalize(), ylabel=MORPHOLOGY[up].capitalize())
 
 
