@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from functools import cache
 
 from leniarium.lenia import devices
 
@@ -12,9 +13,17 @@ def check_device_name(name: str) -> None:
     devices.split_device(name)
 
 
-def resolve_device(name: str) -> str:
-    """The device that `name` stands for on this machine, as a worker reports it."""
-    return str(devices.resolve_device(name))
+def take_device(name: str) -> str:
+    """The device that `name` stands for, as a worker reports it. Call it in the thread that computes.
+
+    Adam and autocast consult a thread's current card, wherever their tensors are. That would be card 0.
+    """
+    device = devices.resolve_device(name)
+    if device.place.startswith("cuda:"):
+        import torch
+
+        torch.cuda.set_device(device.place)
+    return str(device)
 
 
 def kind_of(device: str) -> str:
@@ -23,6 +32,7 @@ def kind_of(device: str) -> str:
     return place.partition(":")[0] + plus + engine
 
 
+@cache
 def count_cards_apart() -> int:
     """Asked of another process, so that this one need not hold PyTorch and CUDA. 0 if that fails."""
     if not devices.has_cuda_driver():

@@ -12,7 +12,7 @@ from leniarium.store.broker import Broker
 from leniarium.store.database import open_database
 from leniarium.store.reaper import reaping
 from leniarium.store.workers import live_workers
-from leniarium_worker.devices import check_device_name, resolve_device
+from leniarium_worker.devices import check_device_name, take_device
 from leniarium_worker.presence import Presence
 from leniarium_worker.shutdown import Interruption, exit_now, in_background, wind_down
 
@@ -37,7 +37,7 @@ def run_worker(config: Config, device: str) -> NoReturn:
         from leniarium.search.presets import load_settings
         from leniarium_worker.tasks import consume
 
-        presence.device = resolve_device(device)
+        presence.device = take_device(device)
         log.info("Worker starting. The very first start compiles the engine, which takes a while.")
         warm_up()
         Search(load_settings("quick"), 0, device=presence.device)  # loads PyTorch before anyone waits for it

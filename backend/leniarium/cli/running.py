@@ -20,7 +20,7 @@ from leniarium.store.database import Database
 from leniarium.store.individuals import load_elites
 from leniarium.store.models import ACTIVE, Run
 from leniarium.store.pruning import prune
-from leniarium_worker.devices import resolve_device
+from leniarium_worker.devices import take_device
 from leniarium_worker.presence import Presence
 from leniarium_worker.shutdown import Interruption, exit_now, in_background, wind_down
 
@@ -95,7 +95,7 @@ class Job:
         from leniarium_worker.driver import Driver
 
         database, presence = self._database, self.presence
-        presence.device = resolve_device(presence.device)
+        presence.device = take_device(presence.device)
         warm_up()
         driver = Driver(
             database,

@@ -17,9 +17,10 @@ from filelock import FileLock, Timeout
 from leniarium.api.access import is_loopback
 from leniarium.config import Config
 from leniarium.errors import InputError
+from leniarium.lenia.devices import resolve_device
 from leniarium.store.broker import Broker
 from leniarium.store.database import open_database
-from leniarium_worker.devices import resolve_device
+from leniarium_worker.devices import count_cards_apart
 from leniarium_worker.logs import log_to_stderr
 from leniarium_worker.pool import LocalWorkers
 from leniarium_worker.shutdown import exit_now
@@ -45,7 +46,7 @@ def serve_until_stopped(config: Config, port: int, workers: int | None, device: 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     Broker(config)  # refuses a bad URL before anything starts
     if device != "auto":
-        resolve_device(device)  # and a device that is not here
+        resolve_device(device, count_cards_apart)  # and a device that is not here
     with _lock_folder(config), _listen(config.host, port) as listener:
         address, port = listener.getsockname()[:2]
         generated = not config.token and not is_loopback(config.host)

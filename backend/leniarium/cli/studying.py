@@ -21,7 +21,7 @@ from leniarium.store.studies import steering
 from leniarium.store.studies.admission import admit
 from leniarium.store.studies.reports import load_report
 from leniarium.store.studies.states import Member, active_runs, find_study, get_study, members_of, status_of
-from leniarium_worker.devices import resolve_device
+from leniarium_worker.devices import take_device
 from leniarium_worker.presence import Presence
 from leniarium_worker.shutdown import Interruption, exit_now, in_background, wind_down
 
@@ -106,7 +106,7 @@ class StudyJob:
         from leniarium_worker.driver import Driver
 
         database, presence = self._database, self.presence
-        presence.device = resolve_device(presence.device)
+        presence.device = take_device(presence.device)
         warm_up()
         presence.set_state("idle")
         driver = Driver(database, Broker(database.config), presence, takes_turns=False)

@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+from collections.abc import Callable
 from importlib.util import find_spec
 from typing import Literal, NamedTuple, cast, get_args
 
@@ -58,12 +59,12 @@ def count_cards() -> int:
     return torch.cuda.device_count() if torch.cuda.is_available() else 0
 
 
-def resolve_device(name: str) -> Device:
+def resolve_device(name: str, cards: Callable[[], int] = count_cards) -> Device:
     """The device that `name` stands for on this machine."""
     place, engine = split_device(name)
     if place == "auto":
-        place = "cuda" if count_cards() else "cpu"
-    if not _exists(place):
+        place = "cuda" if cards() else "cpu"
+    if not _exists(place, cards):
         raise InputError(f"PyTorch finds no device {place} on this machine; use cpu")
     if place == "mps" and engine not in (None, "compiled"):
         raise InputError(f"the {engine} engine needs float64, which mps lacks; use mps alone, or cpu")
@@ -72,12 +73,12 @@ def resolve_device(name: str) -> Device:
     return Device(place, engine or _usual_engine(place))
 
 
-def _exists(place: str) -> bool:
+def _exists(place: str, cards: Callable[[], int]) -> bool:
     if place == "mps":
         import torch
 
         return torch.backends.mps.is_available()
-    return place == "cpu" or int(place.partition(":")[2] or 0) < count_cards()
+    return place == "cpu" or int(place.partition(":")[2] or 0) < cards()
 
 
 def _check_triton(place: str) -> None:
