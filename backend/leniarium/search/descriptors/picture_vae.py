@@ -4,8 +4,8 @@ On a CPU the convolutions take a few pictures at a time, each such shard on one 
 stay in the cache, and the gradients are summed in one order however many cores there are.
 """
 
-from collections.abc import Sequence
-from typing import cast
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar, cast
 
 import numpy as np
 import torch
@@ -19,6 +19,9 @@ from leniarium.search.descriptors.model import Points
 from leniarium.search.descriptors.settings import PictureVae
 from leniarium.search.descriptors.training import Trained, draw, one_thread
 from leniarium.search.individual import Individual
+
+A = TypeVar("A")
+B = TypeVar("B")
 
 _WIDTH, _HIDDEN = 32, 256
 _SHARD_CELLS = 5 * 256 * 256
@@ -43,7 +46,7 @@ def network_for(size: int, latents: int) -> nn.ModuleDict:
 
 def _has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+        return bool(torch.cuda.get_device_capability(device)[0] >= 8)  # older cards only emulate it
     return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
 
 
@@ -56,6 +59,10 @@ class PictureModel(Trained):
         self._settings, self._size = settings, size
         self._halved = settings.bfloat16 and _has_bfloat16(self.device)
         self._shard = max(1, _SHARD_CELLS // size**2) * (1 if device == "cpu" else 20)
+
+    def _each(self, function: Callable[[A], B], shards: Iterable[A]) -> list[B]:
+        """A GPU takes them in turn. Threads would each hold a shard's activations, and plan cuDNN anew."""
+        return on_every_core(function, shards) if self.device.type == "cpu" else list(map(function, shards))
 
     def _pictures(self, individuals: Sequence[Individual]) -> NDArray[np.float32]:
         return np.stack([place(to_cells(one.body), self._size).mean(axis=0) for one in individuals])
@@ -75,7 +82,7 @@ class PictureModel(Trained):
             moments = self.network["encoder"](self._convolve("down", pictures))
             return np.asarray(moments[:, : self._settings.latents].cpu().numpy())
 
-        shards = on_every_core(encode, range(0, len(individuals), self._shard))
+        shards = self._each(encode, range(0, len(individuals), self._shard))
         return np.concatenate([np.empty((0, self._settings.latents), np.float32), *shards])
 
     def learn(
@@ -90,7 +97,7 @@ class PictureModel(Trained):
         down, up = list(network["down"].parameters()), list(network["up"].parameters())
         self.adam.zero_grad()
 
-        encoded = on_every_core(lambda shard: self._convolve("down", shard), shards)
+        encoded = self._each(lambda shard: self._convolve("down", shard), shards)
         features = torch.cat([shard.detach() for shard in encoded]).requires_grad_()
         moments = network["encoder"](features)
         latents, divergence = draw(moments, rng)
@@ -103,13 +110,11 @@ class PictureModel(Trained):
             error = binary_cross_entropy_with_logits(logits, pair[1], reduction="sum") / len(pictures)
             return error.detach(), *torch.autograd.grad(error, [seed, *up])
 
-        decoded = on_every_core(decode, zip(seeds.detach().split(self._shard), shards, strict=True))
+        decoded = self._each(decode, zip(seeds.detach().split(self._shard), shards, strict=True))
         errors, seed_gradients, *up_gradients = zip(*decoded, strict=True)
         torch.autograd.backward([seeds, penalty], [torch.cat(seed_gradients), None])
         pairs = zip(encoded, torch.split(cast(Tensor, features.grad), self._shard), strict=True)
-        down_gradients = zip(
-            *on_every_core(lambda p: torch.autograd.grad(p[0], down, p[1]), pairs), strict=True
-        )
+        down_gradients = zip(*self._each(lambda p: torch.autograd.grad(p[0], down, p[1]), pairs), strict=True)
         for weight, gradients in zip([*down, *up], [*down_gradients, *up_gradients], strict=True):
             weight.grad = torch.empty_like(weight).copy_(torch.stack(gradients).sum(dim=0))
         self.adam.step()
