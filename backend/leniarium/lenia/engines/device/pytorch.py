@@ -23,13 +23,15 @@ def _grow(cells: Tensor, potentials: Tensor, laws: Laws, growth: Growth) -> None
 @cache
 def _compiled_grow() -> Callable[[Tensor, Tensor, Laws, Growth], None]:
     """All that follows the FFT as one pass. Inductor writes no code for complex numbers."""
-    torch._dynamo.config.recompile_limit = 256  # once for each growth and count of kernels and channels
     return torch.compile(_grow, dynamic=True, fullgraph=True)
 
 
 class PyTorchEngine:
     def __init__(self, growth: Growth, compiled: bool) -> None:
         self._growth, self._grow = growth, _compiled_grow() if compiled else _grow
+        if compiled:
+            # It compiles for each growth and count of kernels and channels. Each thread has its own limit.
+            torch._dynamo.config.recompile_limit = 256
 
     def arrange(self, spectra: Tensor) -> Tensor:
         return spectra / spectra.shape[-2] ** 2
