@@ -34,9 +34,8 @@ def _harmonics(frames: Tensor, corners: Tensor, centre: Tensor, radius: Tensor) 
     circles = (np.arange(RINGS * CIRCLES) + 0.5) / (RINGS * CIRCLES) * SPAN
     offsets = torch.from_numpy((circles[:, None] * DIRECTIONS[:, None]).reshape(2, -1)).to(centre)
     points = centre[..., None] + radius[:, None, None] * offsets  # [frame, axis, sample]
-    near = (
-        points.floor()[:, :, None] + torch.arange(2, device=frames.device)[:, None]
-    )  # [frame, axis, 2, sample]
+    pair = torch.arange(2, device=frames.device)[:, None]
+    near = points.floor()[:, :, None] + pair  # [frame, axis, 2, sample]
     weights = (1 - (near - points[:, :, None]).abs()) * ((near >= 0) & (near < side))
     index = (near.long() + corners[..., None, None]) % side
     cells = (index[:, 0, :, None] * side + index[:, 1, None]).reshape(count, 1, -1)
@@ -47,12 +46,9 @@ def _harmonics(frames: Tensor, corners: Tensor, centre: Tensor, radius: Tensor) 
     return waves
 
 
-def traces_of(films: Sequence[tuple[Film, float]]) -> list[Trace]:
-    """Of films of one shape, each with its gap."""
-    reel, paths = (
-        torch.stack([film.frames for film, _ in films]),
-        np.array([film.corners for film, _ in films]),
-    )
+def _trace_batch(films: Sequence[tuple[Film, float]]) -> list[Trace]:
+    reel = torch.stack([film.frames for film, _ in films])
+    paths = np.array([film.corners for film, _ in films])
     count, length = reel.shape[:2]
     corners, planes = torch.from_numpy(paths).to(reel.device).flatten(0, 1), reel.amax(dim=2)
     mass, centre, radius = _moments(planes.flatten(0, 1), corners)
@@ -71,16 +67,21 @@ def traces_of(films: Sequence[tuple[Film, float]]) -> list[Trace]:
     ]
 
 
+def traces_of(films: Sequence[tuple[Film, float]]) -> list[Trace]:
+    """Of one or more films of one shape, each with its gap."""
+    frames = films[0][0].frames
+    return in_batches(_trace_batch, films, room_on(str(frames.device)) // (_COPIES * frames.nbytes))
+
+
 @dataclass(frozen=True)
 class _Tracing:
-    place: str
     shape: torch.Size
     length: float = 0
 
     def __call__(self, films: list[tuple[Film, float]]) -> list[Trace]:
-        return in_batches(traces_of, films, room_on(self.place) // (4 * _COPIES * self.shape.numel()))
+        return traces_of(films)
 
 
 def trace(film: Film, gap: float) -> Trace:
     """In lockstep with other films."""
-    return together(_Tracing(str(film.frames.device), film.frames.shape), (film, gap))
+    return together(_Tracing(film.frames.shape), (film, gap))

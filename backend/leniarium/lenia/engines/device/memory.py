@@ -12,7 +12,7 @@ K = TypeVar("K", bound=Hashable)
 
 _SHARE = 0.5  # of a card's free memory; the rest is for training, and for cuFFT's plans
 _HOST_BYTES = 2**29
-_MOST_BYTES = 2**35  # keeps any one tensor under 2³¹ numbers
+_MOST_BYTES = 2**35  # keeps what any one FFT takes under 2³¹ numbers
 _SYMPTOMS = ("out of memory", "ALLOC_FAILED", "CUFFT_INTERNAL_ERROR", "can't allocate memory")
 """PyTorch's CUDA allocator has an error of its own. cuFFT, cuBLAS and the CPU's raise RuntimeError."""
 
