@@ -46,7 +46,7 @@ def test_a_study_goes_on_after_ctrl_c_and_kill_and_runs_only_the_seeds_that_are_
     with (out / "runs.csv").open() as sheet:
         found = [float(row["qd_score"]) for row in csv.DictReader(sheet)]
     plan = tiny_plan(presets=["novelty-only"], seeds=3, generations=30)
-    assert found == conduct(plan).samples("qd_score")["novelty-only"]
+    assert found == conduct(plan, "cpu").samples("qd_score")["novelty-only"]
     assert "![Niche capacity](capacity.svg)" in (out / "report.md").read_text("utf-8")
 
 

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import weakref
 
 import numpy as np
 import pytest
@@ -120,6 +121,27 @@ def test_a_lack_of_memory_for_one_world_and_any_other_fault_are_raised():
         in_batches(lambda batch: torch.ones(2) + torch.ones(3), range(4), 4)
 
 
+def test_calls_that_were_waiting_when_memory_ran_out_hold_no_tensors_in_the_second_try():
+    held, alive = [], []
+
+    class Greedy:
+        length = 1
+
+        def __call__(self, items):
+            alive.append(sum(tensor() is not None for tensor in held))
+            torch.empty(2**60 if len(items) > 2 else 1, dtype=torch.uint8)
+            return items
+
+    greedy = Greedy()
+
+    def call(number):
+        held.append(weakref.ref(tensor := torch.tensor(number)))
+        return side_by_side(lambda item: int(together(greedy, item)), [tensor])[0]
+
+    assert in_batches(lambda batch: in_lockstep(call, batch), range(4), 4) == [0, 1, 2, 3]
+    assert alive == [4, 2, 2]
+
+
 @given(st.integers(0, 23), st.integers(0, 23), st.integers(1, 11), st.integers(1, 11))
 def test_a_box_is_found_across_the_edge_of_the_world(top, left, height, width):
     world = np.zeros((2, 24, 24), np.float32)
@@ -180,6 +202,13 @@ def test_auto_takes_a_card_where_there_is_one_and_never_triton():
         "cpu",
         "cpu+reference",
     ]
+
+
+def test_a_card_is_looked_for_among_those_that_the_caller_has_counted():
+    assert resolve_device("auto", cards=lambda: 2) == ("cuda", "reference")
+    assert resolve_device("cuda:1+inductor", cards=lambda: 2) == ("cuda:1", "inductor")
+    with pytest.raises(InputError, match="finds no device cuda:2"):
+        resolve_device("cuda:2", cards=lambda: 2)
 
 
 @pytest.mark.parametrize(

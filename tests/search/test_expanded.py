@@ -70,5 +70,5 @@ def test_dividers_are_kept_and_bred_from_through_a_restore(shared_data):
     search = bred("discover-kernels", dividers, generations=2, population=20)
     elites = list(search.archive.elites.values())
     assert "dividing" in {elite.behaviour.name for elite in elites}
-    restored = Search.restore(search.settings, 1, search.checkpoint(), elites, [appraise(dividers[0])])
+    restored = Search.restore(search.settings, 1, search.checkpoint(), elites, [appraise(dividers[0])], "cpu")
     assert pack(restored.ask()) == pack(search.ask())

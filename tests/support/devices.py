@@ -10,11 +10,10 @@ ON_CARD = [pytest.param(name, marks=CUDA) for name in ("cuda", "cuda+inductor", 
 BATCHED = ["cpu+reference", *ON_CARD]
 
 
-@pytest.fixture
-def triton_device(monkeypatch):
+@pytest.fixture(params=[ON_CARD[-1] if HAS_CARD else "cpu+triton"])
+def triton_device(request, monkeypatch):
     """Triton on the card, or else in its interpreter."""
     pytest.importorskip("triton")
-    if HAS_CARD:
-        return "cuda+triton"
-    monkeypatch.setenv("TRITON_INTERPRET", "1")
-    return "cpu+triton"
+    if not HAS_CARD:
+        monkeypatch.setenv("TRITON_INTERPRET", "1")
+    return request.param

@@ -16,6 +16,7 @@ import pytest
 
 LENIARIUM = str(Path(sys.executable).with_name("leniarium"))
 PATIENCE = 300  # seconds; the first worker of a fresh clone compiles the engine
+NO_CARD = {"CUDA_VISIBLE_DEVICES": ""}  # tests compare what a process finds with what the CPU does
 
 
 def free_port():
@@ -49,7 +50,7 @@ class Command:
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 [*self.program, *map(str, self.arguments)],
-                env=os.environ | {name: str(value) for name, value in self.env.items()},
+                env=os.environ | NO_CARD | {name: str(value) for name, value in self.env.items()},
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=subprocess.STDOUT,

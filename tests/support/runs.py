@@ -148,7 +148,7 @@ def undisturbed_archive(settings, seed):
     from leniarium.search.aml import Search
     from leniarium.search.evaluation import evaluate
 
-    search, individuals, places = Search(settings, seed), {}, {}
+    search, individuals, places = Search(settings, seed, device="cpu"), {}, {}
     while not search.done:
         told = search.tell([evaluate(settings, search.ask())])
         individuals |= {one.key: one for one in told.kept}

@@ -68,7 +68,8 @@ def test_runs_that_change_hands_at_every_round_give_the_findings_of_undisturbed_
         driver.advance(runs[0].id, runs[0].seq)
         driver.presence.depart(patience=10)
     assert study_state(database, study_id)[1][0].run.seq == 4
-    assert timeless(work_through(database, driver, study_id)) == timeless(conduct(tiny_plan(seeds=1)))
+    undisturbed = conduct(tiny_plan(seeds=1), "cpu")
+    assert timeless(work_through(database, driver, study_id)) == timeless(undisturbed)
 
 
 def test_a_changed_plan_runs_only_what_is_new_and_forgets_nothing(database, new_driver):
