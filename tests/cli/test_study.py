@@ -64,3 +64,12 @@ def test_bad_input_is_refused_with_its_cause(leniarium, tmp_path, text, options,
     command = leniarium("study", tmp_path / "bad.toml", *options)
     assert command.wait() == 2
     assert cause in command.output
+
+
+def test_a_folder_whose_files_would_be_lost_is_refused_before_any_run(leniarium, tmp_path):
+    (tmp_path / "mine.toml").write_text(STUDY.format(seeds=1))
+    (tmp_path / "runs.csv").write_text("mine")
+    command = leniarium("study", tmp_path / "mine.toml", "--out", tmp_path)
+    assert (command.wait(), (tmp_path / "runs.csv").read_text()) == (2, "mine")
+    assert "not from an earlier report" in command.output
+    assert not (tmp_path / "data").exists()

@@ -24,6 +24,7 @@ def study(
 
     Ctrl-C pauses it. Run the same file again to go on: no finished run is repeated.
     """
+    from leniarium.analysis.studies.files import check_nothing_is_lost
     from leniarium.analysis.studies.plan import read_plan
     from leniarium.cli.outputs import check_folder
     from leniarium.cli.studying import drive_study, report_again
@@ -35,6 +36,7 @@ def study(
     plan = read_plan(file)
     if out:
         check_folder(out)
+        check_nothing_is_lost(out)
     database = open_database(load_config(data_dir=data_dir))
     if report_only:
         report_again(database, plan, out)

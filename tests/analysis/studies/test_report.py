@@ -12,6 +12,7 @@ from leniarium.analysis.studies.files import make_file
 from leniarium.analysis.studies.niches import CENTRES, sparsity
 from leniarium.analysis.studies.report import Entry
 from leniarium.analysis.studies.summary import summarise
+from leniarium.errors import InputError
 from leniarium.search.presets import load_settings
 
 LOW, HIGH = (0.1, 0.1, 0.1), (3, 3, 3)
@@ -106,3 +107,16 @@ def test_a_study_with_no_finished_run_has_a_report_with_no_figures(tmp_path):
     paths = report_of({"a": []}, more=[Entry("a", 1, None, "pending")]).save(tmp_path)
     assert "1 pending" in paths[0].read_text("utf-8")
     assert not list(tmp_path.glob("*.svg"))
+
+
+@pytest.mark.parametrize("name", ["report.md", "settings.json", "mass.svg"])
+def test_a_report_replaces_an_earlier_one_and_no_file_of_the_users(tmp_path, name):
+    (tmp_path / name).write_text("[]")
+    with pytest.raises(InputError, match=f"would replace .*{name}"):
+        report_of({"first": []}).save(tmp_path)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, "[]")]
+
+    (tmp_path / name).rename(tmp_path / "notes.md")
+    report_of({"first": []}).save(tmp_path)
+    assert "| second |" in report_of({"second": []}).save(tmp_path)[0].read_text("utf-8")
+    assert (tmp_path / "notes.md").read_text() == "[]"

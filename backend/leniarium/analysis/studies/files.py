@@ -13,6 +13,7 @@ from leniarium.errors import InputError
 from leniarium.lenia.files import replace_file
 
 SUMMARY, SETTINGS = "report.md", "settings.json"
+_PROGRAM = "Leniarium"
 
 
 def data_files() -> dict[str, str]:
@@ -30,7 +31,7 @@ def make_file(report: StudyReport, name: str, dark: bool = False) -> bytes:
     if name in SHEETS:
         return write_sheet(report, name)
     if name == SETTINGS:
-        facts = {"program": "Leniarium", "version": __version__, "study": report.name}
+        facts = {"program": _PROGRAM, "version": __version__, "study": report.name}
         return json.dumps(facts | {"methods": report.settings}, indent=2).encode()
     return _markdown(report).encode() if name == SUMMARY else draw_figure(report, name, dark)
 
@@ -40,10 +41,29 @@ def save_report(report: StudyReport, folder: Path) -> list[Path]:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot use {folder} as the report's folder: {error.strerror}") from None
-    paths = [folder / name for name in file_names(report)]
-    for path in paths:
-        replace_file(path, make_file(report, path.name))
-    return paths
+    check_nothing_is_lost(folder)
+    names = file_names(report)
+    for name in sorted(names, key=lambda name: name != SETTINGS):  # it marks even half a report as ours
+        replace_file(folder / name, make_file(report, name))
+    return [folder / name for name in names]
+
+
+def check_nothing_is_lost(folder: Path) -> None:
+    """A report may replace an earlier one, and no other file that happens to have one of its names."""
+    taken = [name for name in (*data_files(), *FIGURES) if (folder / name).exists()]
+    if taken and not _holds_report(folder):
+        raise InputError(
+            f"the report would replace {folder / taken[0]}, which is not from an earlier report; "
+            "move it, or choose another folder"
+        )
+
+
+def _holds_report(folder: Path) -> bool:
+    try:
+        facts = json.loads((folder / SETTINGS).read_bytes())
+    except (OSError, ValueError):
+        return False
+    return isinstance(facts, dict) and facts.get("program") == _PROGRAM and "study" in facts
 
 
 def _markdown(report: StudyReport) -> str:
