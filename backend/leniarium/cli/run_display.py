@@ -21,7 +21,7 @@ class RunDisplay:
         self._console = Console(stderr=True, markup=False, highlight=False, emoji=False)
         self._bar = bars.Progress(
             bars.SpinnerColumn(),
-            bars.TextColumn("{task.description}"),
+            bars.TextColumn("{task.description}", markup=False),
             bars.BarColumn(bar_width=None),
             bars.TimeElapsedColumn(),
             console=self._console,
