@@ -10,7 +10,8 @@ from support.studies import study_state, tiny_plan
 
 from leniarium.analysis.studies import conduct
 from leniarium.errors import InputError
-from leniarium.store import lifecycle
+from leniarium.search.presets import load_settings
+from leniarium.store import leases, lifecycle
 from leniarium.store.deletion import delete_run
 from leniarium.store.models import ACTIVE, Offer, Run
 from leniarium.store.studies import states, steering
@@ -158,3 +159,27 @@ def test_a_timed_run_has_the_host_to_itself_and_is_not_charged_for_waiting(datab
     run = stored_run(database, timed.id)
     assert (run.status, claims, count(database, Offer)) == ("finished", [False] * 4, 0)
     assert 0 < run.seconds < rounds[-1] - freed
+
+
+def test_another_studys_own_worker_hands_back_its_run_when_a_timed_run_needs_the_host(database, new_driver):
+    free, timed = begin(database, **ONE_RUN), begin(database, **ONE_RUN, name="Timed", minutes=5)
+    (ours,), (theirs,), rival = active_runs(database, free), active_runs(database, timed), new_driver()
+    wait_for_workers(database, "starting")
+
+    def reserve(_):
+        change(database, leases.claim, theirs.id, 0, rival.presence.id, 60)
+
+    new_driver(takes_turns=False, on_round=reserve).advance(ours.id, 0)
+    run = stored_run(database, ours.id)
+    assert (run.generation, run.status, run.worker_id) == (1, "running", None)
+
+
+def test_weights_that_are_still_training_are_refused_since_each_seed_would_get_others(database, new_driver):
+    source = new_run(database, load_settings("quick", {"population": 16}))
+    driver = new_driver(on_round=lambda _: driver.presence.leaving.set())
+    driver.advance(source, 0)
+    heirs = {"presets": ["quick"], "overrides": {"weights_from": source}}
+    with pytest.raises(lifecycle.ConflictError, match=f"run {source} is still training"):
+        begin(database, **heirs)
+    change(database, lifecycle.pause_run, source)
+    assert len(active_runs(database, begin(database, **heirs))) == 1

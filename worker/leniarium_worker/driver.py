@@ -37,12 +37,17 @@ class Driver:
         presence: Presence,
         *,
         takes_turns: bool = True,
+        stands_by: bool = True,
         reserve: Callable[[Progress], float] = lambda _: 0.0,
         on_round: Callable[[Progress], None] = lambda _: None,
     ) -> None:
-        """`reserve` gives the seconds of a run's time limit that the caller needs once the run has ended."""
+        """`reserve` gives the seconds of a run's time limit that the caller needs once the run has ended.
+
+        One that `stands_by` hands back its run when a study's timed run needs the host.
+        """
         self._database, self._broker, self._presence = database, broker, presence
-        self._takes_turns, self._reserve, self._on_round = takes_turns, reserve, on_round
+        self._takes_turns, self._stands_by = takes_turns, stands_by
+        self._reserve, self._on_round = reserve, on_round
         self._spreader = Spreader(database, broker, presence)
         self._cache: dict[int, LiveRun] = {}
 
@@ -144,7 +149,7 @@ class Driver:
         if self._presence.leaving.is_set():
             return True
         with self._database.read() as session:
-            return self._takes_turns and not live.timed and is_reserved(session, self._presence.id)
+            return self._stands_by and not live.timed and is_reserved(session, self._presence.id)
 
     def _demand(self, live: LiveRun) -> Demand:
         if live.timed or not self._takes_turns:

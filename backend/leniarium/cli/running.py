@@ -102,6 +102,7 @@ class Job:
             Broker(database.config),
             presence,
             takes_turns=False,
+            stands_by=False,  # its time limit is on the wall clock
             reserve=self._reserve,
             on_round=self._note,
         )

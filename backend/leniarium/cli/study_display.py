@@ -22,8 +22,8 @@ class StudyDisplay(RunDisplay):
         done = f"{len(members):,} runs, {len(self._told):,} of them already finished"
         self.say(f"Study {study.id}: {study.name}, with {done}, in {folder}")
 
-    def follow(self, members: Sequence[Member]) -> None:
-        """A line for each run that has ended, and the bar."""
+    def follow(self, members: Sequence[Member], held_up: bool = False) -> None:
+        """A line for each run that has ended, and the bar. `held_up`: other workers keep the host busy."""
         for member in members:
             if member.stage in ("finished", "failed", "cancelled") and member.row.id not in self._told:
                 self._told.add(member.row.id)
@@ -32,6 +32,7 @@ class StudyDisplay(RunDisplay):
                 self.say(f"[{len(self._told)}/{len(members)}] {_title(member)} {member.stage}{state}{cause}")
         if going := [member for member in members if member.stage in ACTIVE]:
             text = "; ".join(f"{_title(member)}: {member.share_done:.0%}" for member in going[:3])
+            text += ", waiting for the other runs on this machine to stop" if held_up else ""
             self._draw("study", text, sum(member.share_done for member in members) / len(members))
         elif any(member.stage == "pending" for member in members) and not self._told:
             self.show(None)

@@ -20,6 +20,7 @@ from leniarium.store.pruning import prune
 from leniarium.store.studies import steering
 from leniarium.store.studies.admission import admit
 from leniarium.store.studies.reports import load_report
+from leniarium.store.studies.reservations import is_quiet
 from leniarium.store.studies.states import Member, active_runs, find_study, get_study, members_of, status_of
 from leniarium_worker.devices import take_device
 from leniarium_worker.presence import Presence
@@ -50,7 +51,7 @@ def drive_study(database: Database, plan: Plan, device: str, out: Path | None) -
                 break
             if tick % rest == 0:
                 with outages:
-                    display.follow(job.look()[1])
+                    display.follow(members := job.look()[1], job.is_held_up(members))
                     prune(database)  # there may be no reaper
         wind_down(job.presence)
     try:
@@ -98,6 +99,13 @@ class StudyJob:
         with self._database.snapshot() as session:
             members = members_of(session, self._id)
             return status_of(get_study(session, self._id), members), members
+
+    def is_held_up(self, members: list[Member]) -> bool:
+        """Whether the timed run that it holds has yet to get the host to itself."""
+        if not any(one.row.timed and one.run and one.run.worker_id == self.presence.id for one in members):
+            return False
+        with self._database.read() as session:
+            return not is_quiet(session, self.presence.id)
 
     def work(self) -> None:
         if self.look()[0] not in ACTIVE:

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session, undefer
 
 from leniarium.analysis.studies.plan import Plan
 from leniarium.search.settings import Settings
-from leniarium.store.lifecycle import ConflictError, set_status, weights_for
+from leniarium.store.lifecycle import ConflictError, get_run, set_status, weights_for
 from leniarium.store.models import ACTIVE, Run, Status
 from leniarium.store.studies.states import find_study, get_study, members_of, status_of
 from leniarium.store.studies.tables import Study, StudyRun
@@ -47,7 +47,7 @@ def revise_study(session: Session, study_id: int, plan: Plan) -> Study:
     wanted = [(seed, method) for seed in plan.seeds for method in methods]
     found = [same.pop(0) if (same := known[identities[method], seed]) else None for seed, method in wanted]
     for method in {method for (_, method), kept in zip(wanted, found, strict=True) if kept is None}:
-        weights_for(session, methods[method])  # refused now, and not as the cause of every failed run
+        _check_weights(session, methods[method])
     unwanted = [row for same in known.values() for row in same]
     _stop(
         session,
@@ -118,6 +118,16 @@ def _check_name(session: Session, name: str) -> None:
     if other := find_study(session, name):
         raise ConflictError(
             f"study {other.id} is already called {name!r}; change that one, or choose another name"
+        )
+
+
+def _check_weights(session: Session, settings: Settings) -> None:
+    """Refused now, and not as the cause of every failed run. Each run copies them only in its turn."""
+    weights_for(session, settings)
+    if settings.weights_from and get_run(session, settings.weights_from).status in ACTIVE:
+        raise ConflictError(
+            f"run {settings.weights_from} is still training, so each seed would start from other weights; "
+            "pause it, or let it finish"
         )
 
 
