@@ -53,3 +53,12 @@ def test_results_of_explore_are_measured_as_a_studys_runs_are():
     assert explored.samples("cells") == {"novelty-only": [], "fitness-only": []}
     with pytest.raises(InputError, match="a different seed"):
         report_on({"twice": results["novelty-only"][:1] * 2})
+
+
+def test_an_empty_archive_has_no_cell_filled_and_one_without_cells_has_no_count():
+    overrides = {"population": 1, "steps": 150}
+    report = conduct(
+        tiny_plan(presets=["map-elites", "fitness-only"], seeds=1, generations=1, overrides=overrides)
+    )
+    assert report.samples("elites") == {"map-elites": [0], "fitness-only": [0]}
+    assert report.samples("cells") == {"map-elites": [0], "fitness-only": []}

@@ -73,7 +73,7 @@ def conclude(surveyor: Surveyor, search: Search, seconds: float) -> Findings:
     shown = _choose(elites, count)
     return Findings(
         trail=surveyor.trail,
-        cells=len(cells) if cells or not elites else None,
+        cells=len(cells) if search.archive.cells else None,
         keys=np.array([one.key for one in elites], np.int64),
         fitness=np.array([one.fitness for one in elites], np.float64),
         classes=np.array([CLASSES.index(one.category) for one in elites], np.int8),

@@ -8,9 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leniarium.analysis.studies.niches import NICHES, best_by_niche
-from leniarium.observe.behaviour import MOVING
-from leniarium.observe.census import verify_all
-from leniarium.observe.forms import FINGERPRINT_SIZE, cover
+from leniarium.observe.census import census_of, verify_all
 from leniarium.observe.verification import Verdict
 from leniarium.search.individual import Individual, Record
 from leniarium.search.morphology import morphology_of
@@ -55,6 +53,8 @@ class Count:
     lasting: NDArray[np.bool_]
     first: NDArray[np.bool_]
     """Whether it is the first member of a form."""
+    moving: NDArray[np.bool_]
+    """Whether it is that of a form that moves."""
     quality: NDArray[np.float64]
     """0 for one that does not last."""
 
@@ -88,7 +88,7 @@ class Surveyor:
             elites=len(elites),
             lasting=len(animals),
             forms=int(count.first.sum()),
-            moving=int((count.quality[count.first] > QUALITY_TIME * MOVING).sum()),
+            moving=int(count.moving.sum()),
             coverage=np.isfinite(best).sum() / NICHES,
             qd_score=np.nansum(best),
             best_quality=count.quality.max(initial=0),
@@ -114,10 +114,9 @@ class Surveyor:
             for one, verdict in zip(group, verify_all([one.pattern() for one in group]), strict=True):
                 self._verdicts[one.key] = replace(verdict, body=None, masses=None)
         self._verdicts = {one.key: self._verdicts[one.key] for one in elites}
-        verdicts = list(self._verdicts.values())
-        lasting = np.array([verdict.lasting for verdict in verdicts], bool)
-        prints = np.array([verdict.fingerprint for verdict in verdicts if verdict.lasting], np.float32)
-        first = np.zeros(len(elites), bool)
-        first[np.flatnonzero(lasting)[cover(prints.reshape(-1, FINGERPRINT_SIZE))]] = True
-        speeds = [verdict.behaviour.speed if verdict.behaviour else 0.0 for verdict in verdicts]
-        return Count(lasting, first, QUALITY_TIME * np.array(speeds) * lasting)
+        census, rows = census_of(list(self._verdicts.values())), np.arange(len(elites))
+        lasting, first, moving = (
+            np.isin(rows, some) for some in (census.lasting, census.forms, census.moving)
+        )
+        speeds = [verdict.behaviour.speed if verdict.behaviour else 0.0 for verdict in census.verdicts]
+        return Count(lasting, first, moving, QUALITY_TIME * np.array(speeds))
