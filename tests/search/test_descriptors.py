@@ -13,6 +13,7 @@ from leniarium.observe.statistics import measure
 from leniarium.search.aml import Search
 from leniarium.search.descriptors import Autoencoder, Measures, Pca
 from leniarium.search.individual import fingerprints_of
+from leniarium.search.morphology import morphology_of
 from leniarium.search.presets import load_settings
 
 AURORA = {"population": 12, "size": 48, "steps": 20, "warmup.generations": 0, "rebuilds": [2]}
@@ -103,3 +104,11 @@ def test_what_is_not_weights_is_refused(trained):
             Search(trained.settings, 1, weights=weights)
     with pytest.raises(InputError, match="weights were not given"):
         leniarium.explore("thesis-1", overrides=TINY_THESIS | {"weights_from": 3})
+
+
+def test_an_empty_channel_leaves_a_bodys_morphology_as_it_was():
+    alone = made_up(0, body=np.full((1, 16, 16), 200, np.uint8))
+    beside = made_up(0, body=np.concatenate([0 * alone.body, alone.body]))
+    first, second = morphology_of([alone, beside])
+    assert first[1] > 0
+    assert np.array_equal(first, second)

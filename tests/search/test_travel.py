@@ -8,6 +8,7 @@ import pytest
 import leniarium
 from leniarium.lenia.pattern import Pattern, to_cells, to_grid
 from leniarium.observe.centring import body_of, centre_of
+from leniarium.observe.measurements import Behaviour
 from leniarium.observe.verification import DIED, SPLIT, SPREAD
 from leniarium.search.evaluation import evaluate
 from leniarium.search.evaluation.screening import screen
@@ -74,3 +75,9 @@ def test_the_screen_keeps_a_single_body_that_replays_and_says_why_it_drops_the_r
     flock = np.concatenate([cells, np.zeros_like(cells), cells], axis=2)
     others = candidate(rule, 0.3 * cells), candidate(fertile, cells), candidate(rule, flock)
     assert [screen(one, 256, 200) for one in others] == [DIED, SPREAD, SPLIT]
+
+
+def test_a_breeder_is_no_single_body_and_goes_nowhere(orbium):
+    behaviour = Behaviour(name="emitting", speed=0.1, period=5, symmetry=1, radius=1)
+    life = Life(orbium.rule, None, behaviour, (), to_grid(orbium.cells))
+    assert (DistanceFitness().score(life, None), MobilityFitness().score(life, None)) == (0, 0)

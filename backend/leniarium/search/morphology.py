@@ -30,7 +30,7 @@ def _measure(individual: Individual) -> tuple[float, float, float]:
     """Lobes are the islands of the blurred body above a level. The mean over several levels is steadier."""
     from scipy import ndimage
 
-    plane, R = to_cells(individual.body).mean(axis=0), individual.rule.R
+    plane, R = to_cells(individual.body).max(axis=0), individual.rule.R
     mass, _, _, radius, _ = moments(plane)
     blurred = ndimage.gaussian_filter(plane, _BLUR * R, mode="constant")
     peak, touching = blurred.max(), np.ones((3, 3), bool)

@@ -22,7 +22,7 @@ class Journey(NamedTuple):
 
 def follow(life: Life, steps: int) -> Journey:
     """What is not a single body, or does not stay one, goes nowhere. `steps` is a multiple of FRAMES."""
-    if life.body is None:
+    if life.body is None or (life.behaviour and life.behaviour.breeds):  # a breeder's body has just parted
         return Journey()
     rule = life.rule
     world = roomy_world(Pattern(rule, to_cells(life.body)))
