@@ -96,3 +96,9 @@ def test_a_flip_keeps_one_half_and_mirrors_it(rng):
     grid = np.arange(12, dtype=np.uint8).reshape(1, 3, 4)
     halves = grid[:, :, [0, 1, 1, 0]], grid[:, :, [3, 2, 2, 3]], grid[:, [0, 1, 0]], grid[:, [2, 1, 2]]
     assert {flip(grid).tobytes() for _ in range(40)} == {half.tobytes() for half in halves}
+
+
+def test_a_cppns_patch_never_outgrows_its_world(rng):
+    parent = made_up(0, size=64, cppn=Cppn(nodes=random_nodes(), side=60, patch=True))
+    children = [StepVariation(power=1, rate=1).vary(parent, parent, rng) for _ in range(30)]
+    assert max(child.cppn.side for child in children) == 64

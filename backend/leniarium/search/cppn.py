@@ -90,9 +90,9 @@ class Cppn(BaseModel):
             nodes[at] = _node(ours.activation, weights)
         return self.model_copy(update={"nodes": tuple(nodes)})
 
-    def scaled(self, factor: float) -> Self:
-        """One that draws the whole world keeps its size."""
-        side = min(max(round(factor * self.side), 1), MAX_WORLD)
+    def scaled(self, factor: float, world: int) -> Self:
+        """It grows no wider than the `world`. One that draws the whole world keeps its size."""
+        side = min(max(round(factor * self.side), 1), world)
         return self.model_copy(update={"side": side}) if self.patch else self
 
 

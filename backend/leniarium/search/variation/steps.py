@@ -40,7 +40,8 @@ class StepVariation(Mixing):
         child = child._replace(rule=rule)
         down, across, roughness = self._steps(3)
         if child.cppn:
-            return child.drawn_by(child.cppn.mutated(self.power, self.rate).scaled(scale * math.exp(down)))
+            cppn = child.cppn.mutated(self.power, self.rate)
+            return child.drawn_by(cppn.scaled(scale * math.exp(down), parent.size))
         cells = to_cells(child.start)
         if roughness:
             noise = smooth_noise(rng, max(rule.R / 2, 1), *cells.shape[1:])
