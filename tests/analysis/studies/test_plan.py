@@ -83,6 +83,8 @@ def test_a_plan_comes_back_from_json_with_its_largest_seed():
         ({"overrides": {"popluation": 3}}, "method 'novelty-only': there is no setting 'popluation'"),
         ({"overrides": {"fitness.kind": "movement"}}, "needs evaluation.kind = plain"),
         ({"overrides": {"minutes": float("nan")}}, "NaN"),
+        ({"overrides": {f"archive.{key}": 1 for key in range(50_000)}}, "limit of 100,000 bytes"),
+        ({"methods": [{}] * 300_000}, "^a study needs the key 'methods.1.preset'$"),
         ({"seeds": [1, 1]}, "seed 1 is given twice"),
         ({"seeds": [-1]}, "a seed is a whole number"),
         ({"seeds": [1.5]}, "a seed is a whole number"),
@@ -98,3 +100,9 @@ def test_a_plan_comes_back_from_json_with_its_largest_seed():
 def test_a_bad_plan_is_refused_with_its_cause(changes, cause):
     with pytest.raises(InputError, match=cause):
         tiny_plan(**changes)
+
+
+def test_names_may_have_the_spaces_and_joiners_of_any_script():
+    name = "探索\u3000一 10\xa0% 👩\u200d🔬"
+    plan = tiny_plan(name=name, presets=[], methods=[{"preset": "quick", "name": name}])
+    assert (plan.name, list(plan.settings())) == (name, [name])

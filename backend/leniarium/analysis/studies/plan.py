@@ -33,10 +33,12 @@ from leniarium.search.presets import load_settings, read_toml
 from leniarium.search.settings import Settings
 
 _EXACT_IN_JAVASCRIPT = 2**53
+_SPACING = re.compile("[\xa0\u2000-\u200d\u202f\u3000]")
+"""Spaces and joiners that ordinary writing has, and that Python does not call printable."""
 
 
 def _printable(text: str) -> str:
-    if not text.isprintable():
+    if not _SPACING.sub(" ", text).isprintable():
         raise ValueError("it cannot hold line breaks or control characters")
     return text
 
@@ -65,8 +67,10 @@ class Plan(Part):
 
     name: Line = Field(min_length=1, max_length=MAX_NAME, description="No two stored studies share one.")
     description: Annotated[str, AfterValidator(_prose)] = Field("", max_length=MAX_NOTE)
-    presets: tuple[Line, ...] = Field((), description="Methods that are presets as they stand.")
-    methods: tuple[Method, ...] = ()
+    presets: tuple[Line, ...] = Field(
+        (), fail_fast=True, description="Methods that are presets as they stand."
+    )
+    methods: tuple[Method, ...] = Field((), fail_fast=True)
     seeds: tuple[int, ...] = Field(description="A list, or a number N for the seeds 1 to N.")
     generations: int | None = Field(
         None, ge=1, le=MAX_GENERATIONS, description="With `minutes`, it replaces both limits of every preset."
@@ -113,7 +117,7 @@ class Plan(Part):
         limits = (
             self.model_dump(include={"generations", "minutes"}) if self.generations or self.minutes else {}
         )
-        chosen = [(preset, preset, {}) for preset in self.presets]
+        chosen: list[tuple[str, str, Overrides]] = [(preset, preset, {}) for preset in self.presets]
         chosen += [(method.title, method.preset, method.overrides) for method in self.methods]
         settings = {}
         for name, preset, own in chosen:
