@@ -53,7 +53,11 @@ def describe_study(session: Session, study: Study) -> schemas.Study:
 
 
 def _revision(study: Study, members: Sequence[Member]) -> str:
-    ended = [(one.row.id, one.stage) for one in members if one.stage in ("finished", "failed", "cancelled")]
+    ended = [
+        (one.row.id, one.stage, one.error)
+        for one in members
+        if one.stage in ("finished", "failed", "cancelled")
+    ]
     return hashlib.sha256(repr((study.id, study.plan, ended)).encode()).hexdigest()[:16]
 
 
@@ -69,7 +73,7 @@ class Reports:
         """With its revision."""
         with self._loading, self._database.snapshot() as session:
             revision = _revision(get_study(session, study_id), members_of(session, study_id))
-            load_classifier()
+            load_classifier()  # for the SciPy that it imports
             return revision, self._reports.get(revision) or self._reports.put(
                 revision, load_report(session, study_id)
             )
