@@ -9,15 +9,12 @@ from contextlib import contextmanager, suppress
 
 from sqlalchemy.exc import SQLAlchemyError
 
+from leniarium.lenia.cores import count_cores
 from leniarium.store.database import Database
 from leniarium.store.leases import release
 from leniarium.store.models import Worker, WorkerState
 from leniarium.store.outages import Outages
 from leniarium.store.workers import heartbeat, remove_worker
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Presence:
@@ -57,7 +54,7 @@ class Presence:
 
     def _beat(self) -> None:
         seconds, outages = self._database.config.lease_seconds, Outages()
-        facts = {"id": self.id, "host": socket.gethostname(), "pid": os.getpid(), "cores": usable_cores()}
+        facts = {"id": self.id, "host": socket.gethostname(), "pid": os.getpid(), "cores": count_cores()}
         while not self._gone:
             with outages, self._database.write(durable=False) as session:
                 heartbeat(session, Worker(**facts, device=self.device, state=self._state), seconds)
