@@ -40,7 +40,8 @@ def _rows(
         shown = pictures(typical[1]) if typical else ()
         strip = Image.new("RGB", (GALLERY * (PIXELS + _GAP), PIXELS), theme.paper)
         for at, picture in enumerate(shown):
-            strip.paste(Image.open(io.BytesIO(picture)), (at * PIXELS + at // together * together * _GAP, 0))
+            left = at * PIXELS + at // together * together * _GAP
+            strip.paste(Image.open(io.BytesIO(picture.tobytes())), (left, 0))
         axes.imshow(np.asarray(strip), interpolation="none")
         label = wrapped(method, 20) + (f"\nseed {typical[0]}" if typical else "")
         axes.set_ylabel(label, rotation=0, ha="right", va="center", labelpad=10, color=theme.ink)

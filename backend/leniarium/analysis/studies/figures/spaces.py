@@ -46,8 +46,9 @@ def morphology(report: StudyReport, theme: Theme) -> Figure:
 def maps(report: StudyReport, theme: Theme) -> Figure:
     figure, grid = panels(len(report.methods), 3.6)
     for axes, run in _typical(report, theme, grid):
-        axes.scatter(*run.vacancies.T, s=4, color=theme.faint, alpha=0.35, lw=0, rasterized=True)
-        axes.scatter(*run.places[~run.living].T, s=10, marker="x", color=theme.faint, lw=0.6, rasterized=True)
+        empty, dead = run.vacancies.T, run.places[~run.living].T
+        axes.scatter(empty[0], empty[1], s=4, color=theme.faint, alpha=0.35, lw=0, rasterized=True)
+        axes.scatter(dead[0], dead[1], s=10, marker="x", color=theme.faint, lw=0.6, rasterized=True)
         axes.set(xticks=[], yticks=[])
         axes.spines[:].set_visible(True)
         if run.living.any():
