@@ -31,14 +31,14 @@ def _stepped(kernel: Kernel, step: float, ring_step: float) -> Kernel:
     both = random.lognormvariate(0, step)
     mu, sigma = kernel.mu * both, kernel.sigma * both * random.lognormvariate(0, step)
     rings = _rounded([random.gauss(ring, ring_step) for ring in kernel.rings]) if ring_step else kernel.rings
-    changes = {"mu": round(min(max(mu, 0), 1), 4), "sigma": _sigma(sigma), "rings": rings}
+    changes = {"mu": round(min(max(mu, 0.0), 1.0), 4), "sigma": _sigma(sigma), "rings": rings}
     return kernel.model_copy(update=changes)
 
 
 def _reshaped(kernel: Kernel, step: float) -> Kernel:
     """Its weight and radius, which mean something only beside other kernels."""
-    weight = min(max(kernel.weight * random.lognormvariate(0, 2 * step), 0.25), 1)
-    radius = min(max(kernel.radius * random.lognormvariate(0, step), 0.5), 1)
+    weight = min(max(kernel.weight * random.lognormvariate(0, 2 * step), 0.25), 1.0)
+    radius = min(max(kernel.radius * random.lognormvariate(0, step), 0.5), 1.0)
     return kernel.model_copy(update={"weight": round(weight, 2), "radius": round(radius, 2)})
 
 
