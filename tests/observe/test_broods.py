@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from support.guns import glider_gun
 
 from leniarium import Pattern, read_patterns, simulate
 from leniarium.lenia.resampling import turned
@@ -11,7 +12,6 @@ from leniarium.observe.broods import GAP, find_brood, pieces_of
 from leniarium.observe.census import breeders, take_census
 from leniarium.observe.forms import FORM_RADIUS
 from leniarium.observe.verification import SPLIT, SPREAD, verify
-from leniarium.search.starters import starter_patterns
 
 
 @pytest.fixture(scope="module")
@@ -70,10 +70,14 @@ def test_lifes_spaceships_do_not_breed_though_their_parts_would(catalogue):
     assert not breeders(patterns, take_census(patterns))
 
 
-def test_a_shipped_emitter_goes_on_shedding_gliders():
-    emitter = next(one for one in starter_patterns() if "emitter" in one.name.lower())
-    brood = find_brood(emitter)
+def test_a_gun_that_goes_on_shedding_gliders_is_an_emitter():
+    gun = glider_gun()
+    brood = find_brood(gun)
     assert brood.behaviour.name == "emitting"
-    (world,) = simulate([Pattern(emitter.rule, brood.newborn)], 3 * brood.steps, 1024)
-    gaits = [verify(Pattern(emitter.rule, piece)).behaviour for piece in pieces_of(world, emitter.rule.R)]
+    (world,) = simulate([gun], 3 * brood.steps, 512)
+    gaits = [verify(Pattern(gun.rule, piece)).behaviour for piece in pieces_of(world, GAP * gun.rule.R)]
     assert sum(gait is not None and gait.name == "gliding" for gait in gaits) >= 2
+
+
+def test_a_gun_with_too_weak_a_pump_is_not():
+    assert find_brood(glider_gun(pump=0.5)) is None

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support.guns import glider_gun
 
 import leniarium
 from leniarium.lenia.formats import format_patterns, parse_patterns
@@ -17,10 +18,15 @@ from leniarium.observe.centring import body_of
 from leniarium.search.aml import Search
 from leniarium.search.breeding import seeded
 from leniarium.search.evaluation import appraise
+from leniarium.search.evaluation.ladder import PLAIN, climb
+from leniarium.search.gate import Gate
+from leniarium.search.individual import Candidate, fingerprints_of
 from leniarium.search.packing import pack
 from leniarium.search.presets import load_settings
 from leniarium.search.samplers import PatchSampler
 from leniarium.search.starters import starter_patterns
+from leniarium.search.trials import Ladder
+from leniarium.search.variation.bodies import HEIR
 from leniarium.search.variation.drift import drift
 from leniarium.search.variation.wiring import Bounds, restructure
 
@@ -72,3 +78,22 @@ def test_dividers_are_kept_and_bred_from_through_a_restore(shared_data):
     assert "dividing" in {elite.behaviour.name for elite in elites}
     restored = Search.restore(search.settings, 1, search.checkpoint(), elites, [appraise(dividers[0])], "cpu")
     assert pack(restored.ask()) == pack(search.ask())
+
+
+def test_a_kernel_that_covers_no_cell_is_never_kept():
+    glider = starter_patterns()[0]
+    speck = glider.rule.kernels[0].model_copy(update={"radius": 0.01, "weight": 0.0})
+    rule = glider.rule.model_copy(update={"kernels": (*glider.rule.kernels, speck)})
+    candidate = Candidate(key=1, generation=0, rule=rule, start=to_grid(glider.cells))
+    assert climb(candidate, 256, 360, Gate(fingerprints_of([]), 0.35), Ladder())[1] == PLAIN
+
+
+def test_the_ladder_keeps_an_emitter_only_if_asked_to():
+    gun = glider_gun()
+    candidate = Candidate(key=1, generation=0, rule=gun.rule, start=to_grid(gun.cells), origin=HEIR)
+    kept, dropped = (
+        climb(candidate, 256, 360, Gate(fingerprints_of([]), 0.35), Ladder(broods=broods))[1]
+        for broods in (True, False)
+    )
+    assert kept.behaviour.name == "emitting"
+    assert isinstance(dropped, str)

@@ -25,7 +25,7 @@ GAP = 0.33
 """Pieces that lie this many R apart have parted. Cells that divide stay about half an R from each other."""
 
 _BIRTHS, _DIVISIONS, _EMISSIONS = 6, 2, 3  # births that are followed, and how many prove each kind
-_LONGEST_STRIDE = 20  # steps between two looks, which are otherwise T apart
+_STRIDES = 5, 20  # the fewest and most steps between two looks, which are otherwise T apart
 _INFANCY = 8  # looks that a piece must live through alone
 _CRUMB = 0.08  # a piece with less than this share of the mass is no child
 _LITTER = 4  # the most pieces at one birth
@@ -66,7 +66,7 @@ def pieces_of(cells: Cells, gap: float) -> list[Cells]:
 
 
 def _stride(pattern: Pattern) -> int:
-    return max(1, min(round(pattern.rule.T), _LONGEST_STRIDE))
+    return int(np.clip(round(pattern.rule.T), *_STRIDES))
 
 
 def has_parted(cells: Cells, R: float) -> bool:
@@ -170,7 +170,7 @@ def _prove(first: _Birth, patience: int) -> tuple[Breeding, list[_Birth]] | None
 def find_brood(pattern: Pattern, patience: int = 300) -> Brood | None:
     """Whether a pattern divides or emits, generation after generation.
 
-    Each birth must come within `patience` units of T steps.
+    Each birth must come within `patience` looks, which are about T steps apart.
     """
     if max(pattern.cells.shape[1:]) >= MAX_WORLD:
         return None

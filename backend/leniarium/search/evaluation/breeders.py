@@ -9,7 +9,7 @@ from leniarium.search.evaluation.rungs import finish
 from leniarium.search.gate import Gate
 from leniarium.search.individual import Candidate
 
-_PATIENCE = 50  # for each birth, in units of T steps
+_PATIENCE = 50  # for each birth, in looks
 _ANGLE, _SCALE = 0.43, 1.15
 
 

@@ -55,7 +55,10 @@ def climb(
 
     if found := as_breeder(candidate.origin == HEIR):
         return found
-    start = PLANS, *tabulate(rule, size), to_cells(np.ascontiguousarray(candidate.start)), size, limit
+    kernels, weights = tabulate(rule, size)
+    if len(kernels) > 1 and not weights.any(axis=(1, 2)).all():  # one that covers no cell cannot be exported
+        return candidate, PLAIN
+    start = PLANS, kernels, weights, to_cells(np.ascontiguousarray(candidate.start)), size, limit
     demands = trial.retries, rule.channels if trial.channels > 1 else 1, gate.known, gate.radius
     # A device may see too late that a world has spread, and a reject that is shown must replay exactly.
     shown = candidate.key % _SHOWN == 0
