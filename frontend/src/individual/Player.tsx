@@ -61,12 +61,7 @@ export function Player({ individual: { id, rule, steps, ...individual } }: { ind
   const mass = film?.mass[frame % STRETCH];
   return (
     <div className="stack tight player" role="group" aria-label="Player">
-      <Screen
-        label="Its life, from its start"
-        film={film}
-        frame={frame % STRETCH}
-        channel={channel}
-      />
+      <Screen label="Its life, from its start" film={film} frame={frame % STRETCH} channel={channel} />
       <p className="readout">
         <span>
           Step {figure(step)} of {figure(end)}
