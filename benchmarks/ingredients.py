@@ -14,6 +14,7 @@ WITHOUT: dict[str, dict[str, Any]] = {
     "guidance": {"archive.guidance": 0},
     "surgery": {"variation.surgery": False},
     "roaming": {"archive.roaming": 0},
+    "fifth-ring": {"variation.rings": 4},
     "retries": {"evaluation.retries": 0},
 }
 

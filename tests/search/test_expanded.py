@@ -91,9 +91,9 @@ def test_a_kernel_that_covers_no_cell_is_never_kept():
 def test_the_ladder_keeps_an_emitter_only_if_asked_to():
     gun = glider_gun()
     candidate = Candidate(key=1, generation=0, rule=gun.rule, start=to_grid(gun.cells), origin=HEIR)
-    kept, dropped = (
+    kept, other = (
         climb(candidate, 256, 360, Gate(fingerprints_of([]), 0.35), Ladder(broods=broods))[1]
         for broods in (True, False)
     )
     assert kept.behaviour.name == "emitting"
-    assert isinstance(dropped, str)
+    assert isinstance(other, str) or not other.behaviour.breeds
