@@ -6,16 +6,16 @@ import torch
 from leniarium.search.descriptors.model import Points
 from leniarium.search.descriptors.reduction import Reduction, Rows, inputs_of
 from leniarium.search.descriptors.settings import Autoencoder
-from leniarium.search.descriptors.training import Trained, one_thread
+from leniarium.search.descriptors.training import Trained, dense, one_thread
 
-_HIDDEN, _BATCH = 96, 64
+_BATCH = 64
 
 
 class AutoencoderModel(Trained, Reduction):
     def __init__(self, settings: Autoencoder, seed: int, device: str) -> None:
         def build() -> torch.nn.ModuleDict:
             ends = inputs_of(settings.reads), settings.latents
-            return torch.nn.ModuleDict({"encoder": _layers(*ends), "decoder": _layers(*ends[::-1])})
+            return torch.nn.ModuleDict({"encoder": dense(*ends), "decoder": dense(*ends[::-1])})
 
         super().__init__(build, seed, settings.rate, device)
         self._reads, self._steps = settings.reads, settings.training_steps
@@ -40,8 +40,3 @@ class AutoencoderModel(Trained, Reduction):
     @one_thread()
     def _apply(self, half: str, inputs: Rows) -> Rows:
         return np.asarray(self.network[half](self.send(inputs)).cpu().numpy())
-
-
-def _layers(inputs: int, outputs: int) -> torch.nn.Module:
-    nn = torch.nn
-    return nn.Sequential(nn.Linear(inputs, _HIDDEN), nn.SiLU(), nn.Linear(_HIDDEN, outputs))

@@ -10,20 +10,17 @@ from torch import nn
 from leniarium.observe.forms import FINGERPRINT_SIZE, as_picture
 from leniarium.search.descriptors.model import Points
 from leniarium.search.descriptors.settings import FingerprintVae
-from leniarium.search.descriptors.training import Trained, draw, one_thread
+from leniarium.search.descriptors.training import Trained, dense, draw, one_thread
 from leniarium.search.individual import Individual, fingerprints_of
 
-_HIDDEN, _BATCH, _STEPS = 96, 128, 4
+_BATCH, _STEPS = 128, 4
 
 
 class FingerprintModel(Trained):
     def __init__(self, settings: FingerprintVae, seed: int, device: str) -> None:
-        def stack(inputs: int, outputs: int) -> nn.Module:
-            return nn.Sequential(nn.Linear(inputs, _HIDDEN), nn.SiLU(), nn.Linear(_HIDDEN, outputs))
-
         def build() -> nn.ModuleDict:
-            encoder = stack(FINGERPRINT_SIZE, 2 * settings.latents)
-            return nn.ModuleDict({"encoder": encoder, "decoder": stack(settings.latents, FINGERPRINT_SIZE)})
+            encoder = dense(FINGERPRINT_SIZE, 2 * settings.latents)
+            return nn.ModuleDict({"encoder": encoder, "decoder": dense(settings.latents, FINGERPRINT_SIZE)})
 
         super().__init__(build, seed, settings.rate, device)
         self._settings = settings

@@ -10,6 +10,8 @@ from torch import Tensor, nn
 
 from leniarium.search.descriptors.model import Arrays
 
+_HIDDEN = 96
+
 
 @contextmanager
 def one_thread() -> Iterator[None]:
@@ -20,6 +22,11 @@ def one_thread() -> Iterator[None]:
         yield
     finally:
         torch.set_num_threads(threads)
+
+
+def dense(inputs: int, outputs: int) -> nn.Module:
+    """Either half of a small autoencoder."""
+    return nn.Sequential(nn.Linear(inputs, _HIDDEN), nn.SiLU(), nn.Linear(_HIDDEN, outputs))
 
 
 def draw(moments: Tensor, rng: np.random.Generator) -> tuple[Tensor, Tensor]:
