@@ -118,5 +118,7 @@ def test_a_report_replaces_an_earlier_one_and_no_file_of_the_users(tmp_path, nam
 
     (tmp_path / name).rename(tmp_path / "notes.md")
     report_of({"first": []}).save(tmp_path)
+    (tmp_path / "gallery.svg").write_text("a figure that only the first has")
     assert "| second |" in report_of({"second": []}).save(tmp_path)[0].read_text("utf-8")
+    assert not (tmp_path / "gallery.svg").exists()
     assert (tmp_path / "notes.md").read_text() == "[]"

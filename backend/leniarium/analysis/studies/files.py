@@ -45,6 +45,8 @@ def save_report(report: StudyReport, folder: Path) -> list[Path]:
     names = file_names(report)
     for name in sorted(names, key=lambda name: name != SETTINGS):  # it marks even half a report as ours
         replace_file(folder / name, make_file(report, name))
+    for name in FIGURES.keys() - names:  # an earlier report's would pass for this one's
+        (folder / name).unlink(missing_ok=True)
     return [folder / name for name in names]
 
 
