@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import torch
 
+from leniarium.lenia import cores
 from leniarium.lenia.pattern import Pattern, to_cells
 from leniarium.observe.centring import profiles_of
 from leniarium.search.archives import Cvt
@@ -107,6 +108,18 @@ def test_training_in_shards_gives_the_loss_and_gradients_of_equation_3_2(rng):
     assert np.allclose(points, mean.detach(), atol=1e-5)
     for ours, theirs in zip(model.network.parameters(), network.parameters(), strict=True):
         assert (ours.grad - theirs.grad).norm() < 5e-3 * theirs.grad.norm()
+
+
+def test_training_in_float32_gives_the_same_bits_on_one_core_and_on_several(monkeypatch):
+    def trained(count):
+        monkeypatch.setattr(cores, "count_cores", lambda: count)
+        model, rng = PictureVae(bfloat16=False).build(64, 0, "cpu"), np.random.default_rng(0)
+        for pictures in (7, 29, 7, 87):
+            model.train(rng.random((pictures, 64, 64), np.float32), rng)
+        return {name: array.tobytes() for name, array in model.state().items()}
+
+    alone, together = trained(1), trained(3)
+    assert [name for name in alone if alone[name] != together[name]] == []
 
 
 def test_an_epoch_shows_every_animal_in_four_placements(shared_data):

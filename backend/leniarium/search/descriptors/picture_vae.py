@@ -62,7 +62,12 @@ class PictureModel(Trained):
 
     def _each(self, function: Callable[[A], B], shards: Iterable[A]) -> list[B]:
         """A GPU takes them in turn. Threads would each hold a shard's activations, and plan cuDNN anew."""
-        return on_every_core(function, shards) if self.device.type == "cpu" else list(map(function, shards))
+
+        def alone(shard: A) -> B:
+            torch.init_num_threads()  # until then, `one_thread` does not hold for a new thread's convolutions
+            return function(shard)
+
+        return on_every_core(alone, shards) if self.device.type == "cpu" else list(map(function, shards))
 
     def _pictures(self, individuals: Sequence[Individual]) -> NDArray[np.float32]:
         return np.stack([place(to_cells(one.body), self._size).mean(axis=0) for one in individuals])
