@@ -13,8 +13,8 @@ PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt
 SCIENCE := $(shell find backend/leniarium/lenia backend/leniarium/observe backend/leniarium/search -name '*.py')
 
-.PHONY: run setup pages test check format constraints
-.NOTPARALLEL:
+.PHONY: run setup pages test check check-python check-pages format constraints
+MAKEFLAGS += --jobs=2
 
 run: setup
 	@exec $(BIN)/leniarium serve $(ARGS)
@@ -22,13 +22,17 @@ run: setup
 setup: pages .venv/warmed
 
 test: setup check
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
-check: .venv/installed
+check: check-python check-pages
+
+check-python: .venv/installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+check-pages: pages
 	$(BIN)/python -c 'import hatch_build; hatch_build.run_script("check")'
 
 format: .venv/installed

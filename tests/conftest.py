@@ -22,6 +22,9 @@ settings.load_profile("quick")
 for name in ("DATA_DIR", "DATABASE_URL", "BROKER_URL", "TOKEN"):
     os.environ.pop(f"LENIARIUM_{name}", None)
 os.environ["LENIARIUM_CATALOGUE"] = str(SHARED_DATA / "chan" / "animals.json")
+os.environ["OMP_WAIT_POLICY"] = (
+    "PASSIVE"  # tests share the cores, and a thread that spins holds the others up
+)
 
 
 @pytest.fixture(scope="session")

@@ -55,7 +55,7 @@ def test_the_wheel_serves_the_pages_and_finishes_a_run_outside_the_checkout(
         script = re.search(r'<script[^>]* src="([^"]+)"', client.get("/").text)[1]
         assert "javascript" in client.get(script).raise_for_status().headers["content-type"]
 
-        launch = {"preset": "quick", "seed": 1, "overrides": {"generations": 2}}
+        launch = {"preset": "quick", "seed": 1, "overrides": {"generations": 2, "population": 100}}
         run = f"/api/runs/{client.post('/api/runs', json=launch).raise_for_status().json()['id']}"
         wait_for(lambda: client.get(run).json()["status"] not in ("queued", "running"), "the run to end")
         assert client.get(run).json()["status"] == "finished", serve.output

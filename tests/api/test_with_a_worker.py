@@ -8,7 +8,7 @@ from leniarium.lenia.formats import parse_patterns
 
 def test_a_real_run_is_watched_studied_bred_from_and_downloaded(service):
     client = service.client
-    run_id = service.launch("quick", generations=2)
+    run_id = service.launch("quick", generations=2, population=200)
     assert '"status":"finished"' in client.get(f"/api/runs/{run_id}/events").text
     ids = [item["individual_id"] for item in client.get(f"/api/runs/{run_id}/archive").json()["items"]]
     assert client.get(f"/api/runs/{run_id}/map").json()["ids"][:100] == ids
@@ -21,7 +21,8 @@ def test_a_real_run_is_watched_studied_bred_from_and_downloaded(service):
         len(parse_patterns(client.get(f"/api/runs/{run_id}/elites?format=lenia&label=animal").content)) == 1
     )
 
-    body = {"preset": "quick", "seed": 2, "founders": ids[:3], "overrides": {"generations": 1}}
+    small = {"generations": 1, "population": 60}
+    body = {"preset": "quick", "seed": 2, "founders": ids[:3], "overrides": small}
     bred = service.wait_for_run(client.post("/api/runs", json=body).json()["id"])["id"]
     children = client.get(f"/api/runs/{bred}/archive").json()["items"]
     lines = [

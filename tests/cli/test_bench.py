@@ -2,17 +2,20 @@ import subprocess
 import sys
 
 from support.runs import TINY_THESIS
+from typer.testing import CliRunner
 
-from leniarium.benchmark import device_searching, device_stepping
-from leniarium.benchmark.stepping import DENSE
+from leniarium.benchmark import baseline, device_searching, device_stepping, stepping
+from leniarium.cli.main import app
 from leniarium.lenia.devices import resolve_device
 
 
-def test_the_dense_group_prints_a_row_for_each_world(leniarium):
-    bench = leniarium("bench", "--only", "dense")
-    assert bench.wait() == 0, bench.output
+def test_the_dense_group_prints_a_row_for_each_world(monkeypatch):
+    monkeypatch.setattr(stepping, "DENSE", ((64, 13), (64, 20)))
+    monkeypatch.setattr(baseline, "_CELLS", 2**18)
+    bench = CliRunner().invoke(app, ["bench", "--only", "dense"], catch_exceptions=False)
+    assert bench.exit_code == 0, bench.output
     rows = [line.split(" | ") for line in bench.output.splitlines() if line.startswith("| Dense")]
-    names = [f"| Dense {size}², R {R}" for size, R in DENSE]
+    names = [f"| Dense {size}², R {R}" for size, R in stepping.DENSE]
     assert [row[0] for row in rows] == [*names, f"{names[0]}, Gaussian growth"]
     assert {len(row) for row in rows} == {6}
 

@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import platform
 import shutil
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from leniarium import Kernel, Pattern, Rule, read_patterns, simulate
 from leniarium.errors import InputError
 from leniarium.lenia.engines.cpu.life import Fate
 from leniarium.lenia.engines.cpu.plans import LENGTHS
+from leniarium.lenia.engines.cpu.vectors import LANES
 from leniarium.lenia.engines.cpu.world import start_world
 from leniarium.lenia.kernels import growth_curve, is_empty, kernel_profile
 from leniarium.lenia.pattern import place
@@ -231,13 +231,12 @@ def test_bad_input_is_refused_with_its_cause(pattern, options, cause):
 
 
 def test_the_engine_is_right_with_narrow_vectors(shared_data, tmp_path):
-    """On x86 this is an AVX2 target. Elsewhere it is the plainest CPU that LLVM knows."""
+    """Where this machine has AVX-512, the engine is compiled again for AVX2."""
     avx2 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx,+avx2,+fma"}
-    target = avx2 if platform.machine() == "x86_64" else {"NUMBA_CPU_NAME": "generic"}
     check = (
         "import pytest, sys; from leniarium.lenia.engines.cpu.vectors import LANES; assert LANES == 8; "
         f"sys.exit(pytest.main(['-q', {__file__!r}, '-k', 'compiled or glider or spreads']))"
     )
-    environment = os.environ | target | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    environment = os.environ | ({} if LANES == 8 else avx2 | {"NUMBA_CACHE_DIR": str(tmp_path)})
     result = subprocess.run([sys.executable, "-c", check], env=environment, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr

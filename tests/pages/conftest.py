@@ -44,7 +44,7 @@ def served(built, tmp_path_factory):
 def runs(served):
     """The ids of two runs that tests only read. `copy_of` gives one to change."""
     runs = SimpleNamespace(
-        quick=served.launch(generations=3), thesis=served.launch("thesis-2", **TINY_THESIS)
+        quick=served.launch(generations=3, population=250), thesis=served.launch("thesis-2", **TINY_THESIS)
     )
     served.wait_for_run(runs.quick)
     served.wait_for_run(runs.thesis)

@@ -37,6 +37,7 @@ def test_a_population_with_no_cells_and_no_loss_is_launched_and_shown(page, serv
 def test_the_form_starts_a_run_from_anothers_weights_and_says_when_they_do_not_fit(page, served, runs):
     page.goto("/launch?preset=quick")
     page.get_by_role("spinbutton", name="Generations").first.fill("1")
+    page.get_by_role("spinbutton", name="Population").first.fill("100")
     source = page.get_by_role("spinbutton", name="Weights from")
     source.fill(str(runs.thesis))
     page.get_by_role("button", name="Start the run").click()

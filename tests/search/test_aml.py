@@ -29,7 +29,7 @@ THESIS = {
     "rebuilds": [0, 3],
 }
 SMALL = {
-    "quick": load_settings("quick", {"generations": 5, "population": 200}),
+    "quick": load_settings("quick", {"generations": 5, "population": 120}),
     "thesis": load_settings("thesis-2", THESIS),
 }
 
@@ -51,7 +51,7 @@ def finished(request):
 
 @pytest.fixture(scope="module")
 def discovered():
-    return leniarium.explore("quick", seed=1, generations=10)
+    return leniarium.explore("quick", seed=1, generations=8, overrides={"population": 500})
 
 
 def test_the_archive_is_the_same_through_restores_chunks_and_one_core(finished, monkeypatch):
@@ -123,7 +123,7 @@ def test_every_parent_of_a_discovered_elite_is_still_an_elite(discovered):
 
 
 def test_random_evolves_nothing():
-    result = leniarium.explore("random", seed=1, generations=3, overrides={"population": 300})
+    result = leniarium.explore("random", seed=1, generations=3, overrides={"population": 100})
     assert result.elites
     assert not any(elite.parents for elite in result.elites)
 
@@ -162,7 +162,7 @@ def test_a_search_needs_no_service_and_no_catalogue(tmp_path):
     program = f"""
 import os, sys, leniarium
 os.environ["LENIARIUM_CATALOGUE"] = "absent.json"
-leniarium.explore("discover", seed=1, minutes=0.001).save({str(tmp_path / "out.json")!r})
+leniarium.explore("discover", seed=1, minutes=0.001, overrides={{"population": 200}}).save({str(tmp_path / "out.json")!r})
 assert not {{"sqlalchemy", "celery", "fastapi", "leniarium.search.starters"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", program], check=True)

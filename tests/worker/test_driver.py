@@ -27,6 +27,7 @@ from leniarium.store.lifecycle import extend_run, pause_run, resume_run
 from leniarium.store.models import ACTIVE, CheckpointPart, Milestone, Parentage
 from leniarium.store.run_files import export_run, import_run
 
+SMALL = {"generations": 3, "population": 100}
 on_sqlite = pytest.mark.parametrize("installation", ["sqlite"], indirect=True)
 
 
@@ -43,7 +44,7 @@ def one_slice(database, new_driver, run_id):
 
 @pytest.mark.parametrize(
     ("installation", "settings"),
-    [("postgresql", tiny_settings()), ("sqlite", load_settings("quick", {"generations": 3}))],
+    [("postgresql", tiny_settings()), ("sqlite", load_settings("quick", SMALL))],
     indirect=["installation"],
 )
 def test_a_new_worker_for_every_round_gives_the_archive_of_the_search_alone(database, new_driver, settings):
@@ -100,7 +101,7 @@ def test_minutes_end_a_run_that_has_generations_left(database, new_driver):
 
 @on_sqlite
 def test_a_bred_runs_elites_descend_from_its_founders(database, new_driver):
-    driver, settings = new_driver(), load_settings("quick", {"generations": 2, "favour_starred": True})
+    driver, settings = new_driver(), load_settings("quick", SMALL | {"favour_starred": True})
     first = new_run(database, settings)
     advance(database, driver, first)
     ids = ids_by_key(database, first)
