@@ -162,7 +162,8 @@ def test_a_search_needs_no_service_and_no_catalogue(tmp_path):
     program = f"""
 import os, sys, leniarium
 os.environ["LENIARIUM_CATALOGUE"] = "absent.json"
-leniarium.explore("discover", seed=1, minutes=0.001, overrides={{"population": 200}}).save({str(tmp_path / "out.json")!r})
+result = leniarium.explore("discover", seed=1, minutes=0.001, overrides={{"population": 200}})
+result.save({str(tmp_path / "out.json")!r})
 assert not {{"sqlalchemy", "celery", "fastapi", "leniarium.search.starters"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", program], check=True)
