@@ -1,9 +1,32 @@
+import sys
+
 import pytest
 from support.processes import Service, wait_for
-from support.runs import TINY_THESIS
+from support.runs import (
+    TINY_THESIS,
+    change,
+    new_run,
+    stored_archive,
+    stored_run,
+    tiny_settings,
+    undisturbed_archive,
+)
 
+from leniarium.store.lifecycle import resume_run
 from leniarium_worker.devices import deal_devices, kind_of
 from leniarium_worker.spreading import even_bounds
+
+WITH_A_FAILING_CARD = """
+import torch
+from leniarium.cli.main import app
+from leniarium.search.aml import Search
+
+def fail(*_):
+    raise torch.AcceleratorError("CUDA error: an illegal memory access")
+
+Search.tell = fail
+app()
+"""
 
 
 @pytest.mark.parametrize(
@@ -31,6 +54,20 @@ def test_serve_gives_its_worker_the_device_and_a_run_finishes_there(tmp_path):
         service.wait_for_run(service.launch("thesis-2", **TINY_THESIS))
         workers = wait_for(lambda: service.client.get("/api/workers").json(), "a heartbeat")
         assert [worker["device"] for worker in workers] == ["cpu+reference"]
+
+
+@pytest.mark.parametrize("installation", ["sqlite"], indirect=True)
+def test_a_process_whose_card_fails_ends_with_the_cause_and_another_finishes_its_run(
+    database, leniarium, new_driver
+):
+    run_id = new_run(database)
+    for arguments, status in ((["worker"], 1), (["run", "--resume", run_id], 2)):
+        command = leniarium(*arguments, program=[sys.executable, "-c", WITH_A_FAILING_CARD])
+        assert command.wait() == status, command.output
+        assert "the device failed (AcceleratorError: CUDA error: an illegal" in command.output
+    change(database, resume_run, run_id)
+    new_driver().advance(run_id, stored_run(database, run_id).seq)
+    assert stored_archive(database, run_id) == undisturbed_archive(tiny_settings(), 1)
 
 
 def test_serve_refuses_a_device_that_is_not_here(leniarium):

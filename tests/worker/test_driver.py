@@ -2,6 +2,7 @@ import io
 from itertools import count as counter
 
 import pytest
+import torch
 from sqlalchemy import delete, event, select
 from support.runs import (
     annotate,
@@ -121,6 +122,7 @@ def test_a_bred_runs_elites_descend_from_its_founders(database, new_driver):
     [
         (DivergedError("the loss is nan"), "the loss is nan"),
         (MemoryError(), "ran out of memory"),
+        (torch.OutOfMemoryError("CUDA"), "ran out of memory"),
         (ZeroDivisionError("a bug"), f"{MAX_ATTEMPTS} attempts: ZeroDivisionError: a bug"),
     ],
 )

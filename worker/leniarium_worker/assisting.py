@@ -15,7 +15,7 @@ from leniarium.store.offers import Share
 from leniarium.store.studies.reservations import is_reserved
 from leniarium.store.workers import demand
 from leniarium_worker.devices import kind_of
-from leniarium_worker.faults import describe
+from leniarium_worker.faults import describe, spoils_device
 from leniarium_worker.presence import Presence
 from leniarium_worker.spreading import POLL_SECONDS, Candidates
 
@@ -37,6 +37,8 @@ class Assistant:
                     self._work_through(share)
                 except Exception as error:  # the run's own worker will do this chunk, and report the cause
                     log.warning("Could not evaluate a chunk: %s", describe(error))
+                    if spoils_device(error):
+                        self._presence.break_down(describe(error))
                     return
 
     def _wait_for_chunk(self) -> Share | None:

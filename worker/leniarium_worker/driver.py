@@ -18,7 +18,7 @@ from leniarium.store.studies.admission import admit
 from leniarium.store.studies.reservations import is_quiet, is_reserved, may_claim
 from leniarium.store.studies.surveys import assignment_of
 from leniarium.store.workers import Demand, demand
-from leniarium_worker.faults import describe, lasting_cause
+from leniarium_worker.faults import describe, lasting_cause, spoils_device
 from leniarium_worker.live_run import LiveRun
 from leniarium_worker.presence import Presence
 from leniarium_worker.spreading import Spreader
@@ -164,6 +164,8 @@ class Driver:
         log.warning("Run %d: %s", self._lease.run_id, cause or describe(error), exc_info=not expected)
         error.__traceback__ = None  # its frames hold the search, and memory may be short
         self._cache.clear()
+        if spoils_device(error):
+            self._presence.break_down(describe(error))
         try:
             with self._database.write() as session:
                 if cause:

@@ -2,6 +2,7 @@
 
 import errno
 import sqlite3
+import sys
 
 from sqlalchemy.exc import DBAPIError
 
@@ -15,7 +16,7 @@ POSTGRESQL_DISK_FULL = "53100"
 
 def lasting_cause(error: Exception) -> str | None:
     """The cause, if trying again at once would only fail again."""
-    if isinstance(error, MemoryError):
+    if isinstance(error, MemoryError) or _is_from_torch(error, "OutOfMemoryError"):
         return "The worker ran out of memory. Free some and resume, or use a smaller world or population."
     if isinstance(error, DivergedError | FloatingPointError):
         return f"The numbers stopped being finite (NaN): {error}"
@@ -26,9 +27,19 @@ def lasting_cause(error: Exception) -> str | None:
     return None
 
 
+def spoils_device(error: Exception) -> bool:
+    """After some of CUDA's errors, every later call in the same process fails too."""
+    return _is_from_torch(error, "AcceleratorError")
+
+
 def describe(error: Exception) -> str:
     core = _core(error)
     return f"{type(core).__name__}: {core}".replace("\0", "")[:1000]
+
+
+def _is_from_torch(error: Exception, name: str) -> bool:
+    """Some searches never load PyTorch."""
+    return isinstance(error, getattr(sys.modules.get("torch"), name, ()))
 
 
 def _core(error: Exception) -> BaseException:

@@ -23,6 +23,8 @@ class Presence:
         self.device = device
         self.leaving = threading.Event()
         """Set when the worker should stop at the end of its round."""
+        self.fault: str | None = None
+        """Why this process cannot compute any more."""
         self._database = database
         self._state: WorkerState = "starting"
         self._changed = threading.Event()
@@ -45,6 +47,10 @@ class Presence:
     @property
     def working(self) -> bool:
         return self._state in ("advancing", "assisting")
+
+    def break_down(self, cause: str) -> None:
+        self.fault = f"the device failed ({cause})"
+        self.leaving.set()
 
     def depart(self, patience: float = 0.5) -> None:
         """Hand back any run. If the database is out of reach, its lease will run out instead."""

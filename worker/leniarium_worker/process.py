@@ -47,12 +47,12 @@ def run_worker(config: Config, device: str) -> NoReturn:
             consume(database, broker, presence)
 
     working = in_background(work)
-    while not (interruption.signal or working.done()):
+    while not (interruption.signal or working.done() or presence.fault):
         time.sleep(0.1)
     wind_down(presence)
     presence.depart()
     if not interruption.signal:
-        error = working.exception()
+        error = InputError(presence.fault) if presence.fault else working.exception()
         log.error(
             "Error: the worker stopped: %s", error, exc_info=None if isinstance(error, InputError) else error
         )

@@ -141,6 +141,8 @@ class Job:
             print(f"Go on with `leniarium run --resume {run.id}` in the same data folder, or in the pages.")
         if run.status == "failed":
             raise InputError(f"run {run.id} failed. {run.error}")
+        if self.presence.fault:
+            raise InputError(self.presence.fault)
         return 0 if run.status == "finished" else 1
 
     def _write(self, run: Run, out: Path) -> int:
