@@ -12,6 +12,7 @@ from leniarium.search.breeding import seeded
 from leniarium.search.cppn import Cppn, Node, random_nodes
 from leniarium.search.samplers import CppnSampler
 from leniarium.search.variation import StepVariation, ThesisVariation
+from leniarium.search.variation.drift import MOST_MU, drift
 from leniarium.search.variation.mixing import cross_grids, cross_rules, flip
 
 
@@ -24,6 +25,14 @@ def rng():
 def drawn(key, rng):
     genome = CppnSampler().sample(rng, 256)
     return made_up(key, rule=genome.rule, start=genome.start, cppn=genome.cppn)
+
+
+@pytest.mark.parametrize("mu", [0.5, 0.8])
+def test_drift_never_raises_mu_to_where_rules_set_like_putty(rng, mu):
+    rule = Rule(R=13, T=10, kernels=(Kernel(mu=mu, sigma=0.1),))
+    children = np.array([drift(rule).kernels[0].mu for _ in range(500)])
+    assert children.max() == pytest.approx(max(mu, MOST_MU), abs=0.005)
+    assert np.median(children) == pytest.approx(mu, rel=0.08)
 
 
 def test_a_cppn_draws_its_function_of_position():

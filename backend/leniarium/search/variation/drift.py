@@ -9,6 +9,9 @@ from leniarium.search.samplers.patches import RADII
 _STEPS = ((0.025, 0), (0.07, 0), (0.18, 0), (0.05, 0.07), (0.05, 0.2), (0.1, 0.2))
 """In log μ and log σ, and in the rings' heights."""
 
+MOST_MU = 0.55
+"""Above this a rule sets like putty: a large blob keeps any shape that it is cut to, and each is a form."""
+
 
 def _rounded(rings: list[float]) -> tuple[float, ...]:
     """In 24ths of the highest, since Chan's programs write heights as fractions."""
@@ -29,6 +32,8 @@ def _sigma(sigma: float) -> float:
 def _stepped(kernel: Kernel, step: float, ring_step: float) -> Kernel:
     """σ moves with μ and then by itself, since animals live along lines of equal σ / μ."""
     both = random.lognormvariate(0, step)
+    if both > 1 and kernel.mu * both > MOST_MU:
+        both = 1 / both
     mu, sigma = kernel.mu * both, kernel.sigma * both * random.lognormvariate(0, step)
     rings = _rounded([random.gauss(ring, ring_step) for ring in kernel.rings]) if ring_step else kernel.rings
     changes = {"mu": round(min(max(mu, 0.0), 1.0), 4), "sigma": _sigma(sigma), "rings": rings}
