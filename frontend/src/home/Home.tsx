@@ -44,7 +44,7 @@ export function Home() {
               <Sprout />
               Start a quick run
             </button>
-            <span className="faint small">It takes about a minute.</span>
+            <span className="faint small">The first animals come within seconds.</span>
           </div>
           <Fault error={start.error} />
         </div>
