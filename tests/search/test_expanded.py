@@ -19,8 +19,8 @@ from leniarium.search.aml import Search
 from leniarium.search.breeding import seeded
 from leniarium.search.evaluation import appraise
 from leniarium.search.evaluation.ladder import PLAIN, climb
-from leniarium.search.gate import Gate
-from leniarium.search.individual import Candidate, fingerprints_of
+from leniarium.search.gate import Gate, Known
+from leniarium.search.individual import Candidate
 from leniarium.search.packing import pack
 from leniarium.search.presets import load_settings
 from leniarium.search.samplers import PatchSampler
@@ -85,14 +85,14 @@ def test_a_kernel_that_covers_no_cell_is_never_kept():
     speck = glider.rule.kernels[0].model_copy(update={"radius": 0.01, "weight": 0.0})
     rule = glider.rule.model_copy(update={"kernels": (*glider.rule.kernels, speck)})
     candidate = Candidate(key=1, generation=0, rule=rule, start=to_grid(glider.cells))
-    assert climb(candidate, 256, 360, Gate(fingerprints_of([]), 0.35), Ladder())[1] == PLAIN
+    assert climb(candidate, 256, 360, Gate(Known.under(Ladder())), Ladder())[1] == PLAIN
 
 
 def test_the_ladder_keeps_an_emitter_only_if_asked_to():
     gun = glider_gun()
     candidate = Candidate(key=1, generation=0, rule=gun.rule, start=to_grid(gun.cells), origin=HEIR)
     kept, other = (
-        climb(candidate, 256, 360, Gate(fingerprints_of([]), 0.35), Ladder(broods=broods))[1]
+        climb(candidate, 256, 360, Gate(Known.under(Ladder())), Ladder(broods=broods))[1]
         for broods in (True, False)
     )
     assert kept.behaviour.name == "emitting"

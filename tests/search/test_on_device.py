@@ -12,7 +12,6 @@ from leniarium.observe.centring import body_of
 from leniarium.observe.forms import FORM_RADIUS
 from leniarium.search.aml import Search
 from leniarium.search.evaluation import evaluate
-from leniarium.search.gate import weighed
 from leniarium.search.individual import Candidate, fingerprints_of
 from leniarium.search.packing import pack
 from leniarium.search.presets import load_settings
@@ -40,7 +39,7 @@ def batch_of(patterns, known=()):
         Candidate(key=key, generation=0, rule=one.rule, start=to_grid(one.cells))
         for key, one in enumerate(patterns, 1)
     ]
-    return Batch(seed=1, candidates=tuple(candidates), known=weighed(fingerprints_of(known)))
+    return Batch(seed=1, candidates=tuple(candidates), known=fingerprints_of(known))
 
 
 def with_kernel(pattern, **changes):

@@ -22,7 +22,7 @@ class Batch(Record):
     candidates: tuple[Candidate, ...]
     """Empty during pre-training, which evaluates nothing."""
     known: SkipValidation[NDArray[np.float32]]
-    """The archive's forms when the generation began, a row each, as `gate.weighed` gives them."""
+    """The fingerprints of the archive's forms when the generation began, a row each."""
 
     def chunk(self, start: int, stop: int) -> "Batch":
         return self.model_copy(update={"candidates": self.candidates[start:stop]})

@@ -12,7 +12,6 @@ from leniarium.limits import (
     MAX_POPULATION,
     MAX_SEARCH_STEPS,
 )
-from leniarium.observe.forms import FORM_RADIUS
 from leniarium.search.archives import Archive, Container, Forms, Grid
 from leniarium.search.descriptors import Autoencoder, Descriptor, FingerprintVae, PictureVae
 from leniarium.search.fitness import DistanceFitness, Fitness, MobilityFitness, MovementFitness, SpeedFitness
@@ -152,7 +151,7 @@ class Settings(Part):
     def new_archive(self) -> Archive:
         if isinstance(self.archive, Forms):
             assert isinstance(self.evaluation, Ladder)
-            return self.archive.build(FORM_RADIUS * self.evaluation.novelty)
+            return self.archive.build(self.evaluation)
         return self.archive.build(self.population)
 
     def estimate_seconds(self, cores: int) -> float | None:

@@ -25,10 +25,19 @@ class Ladder(Part):
 
     kind: Literal["ladder"] = "ladder"
     novelty: float = Field(
-        1.02, ge=0, le=10, description="How far a newcomer must lie from every elite, in form radii."
+        0.95, ge=0, le=10, description="How far a newcomer must lie from every elite, in form radii."
+    )
+    spacing: float = Field(
+        0.85, ge=0, le=10, description="The same, by the census's fingerprint and not the reweighted one."
+    )
+    haste: float = Field(
+        0.9, ge=0, le=1, description="A growing candidate is dropped within this share of those distances."
+    )
+    copies: int = Field(
+        1, ge=1, le=4, description="Turned copies that must last. An animal whose mass wavers needs four."
     )
     retries: int = Field(
-        2, ge=0, le=10, description="Further tries, with σ adjusted, for what dies or spreads."
+        1, ge=0, le=10, description="Further tries, with σ adjusted, for what dies or spreads."
     )
     kernels: int = Field(1, ge=1, le=MAX_KERNELS, description="The fewest kernels that an animal must need.")
     channels: int = Field(

@@ -12,10 +12,11 @@ from leniarium.limits import MAX_KERNELS, MAX_RINGS
 from leniarium.observe.forms import FORM_RADIUS, Fingerprints, cover, first_within
 from leniarium.search.archives.archive import Archive
 from leniarium.search.descriptors.model import Arrays, Points
-from leniarium.search.gate import Gate, weighed
+from leniarium.search.gate import Gate, Known
 from leniarium.search.individual import Candidate, Individual, fingerprints_of
 from leniarium.search.part import Part
 from leniarium.search.report import Placement, Sighting
+from leniarium.search.trials import Ladder
 
 _LEDGER = np.dtype(
     [(name, np.int64) for name in ("key", "cell", "family", "area", "tries", "wins")]
@@ -44,15 +45,15 @@ class Forms(Part):
         0.6, ge=0, le=1, description="How often a parent takes the last rule under which its form appeared."
     )
 
-    def build(self, radius: float) -> Archive:
-        return FormArchive(self, radius)
+    def build(self, trial: Ladder) -> Archive:
+        return FormArchive(self, trial)
 
 
 class FormArchive(Archive):
-    def __init__(self, settings: Forms, radius: float) -> None:
+    def __init__(self, settings: Forms, trial: Ladder) -> None:
         super().__init__(settings.cells)
-        self._settings, self._radius = settings, radius
-        self._known, self._fitness = fingerprints_of([]), np.empty(0)
+        self._settings = settings
+        self._known, self._fitness = Known.under(trial), np.empty(0)
         self._forms = fingerprints_of([])
         """The first member of each form, as the census would count them."""
         self._ledger = np.empty(0, _LEDGER)
@@ -92,7 +93,7 @@ class FormArchive(Archive):
         return np.asarray(ledger["share"] * weights / pooled("family", weights))
 
     def _offer(self, individual: Individual, placement: Placement) -> None:
-        if not Gate(self._known, self._radius).bars(fingerprints_of([individual])[0]):
+        if not Gate(self._known).bars(fingerprints_of([individual])[0]):
             self.elites[individual.key], self.placements[individual.key] = individual, placement
             self._enter([individual])
 
@@ -106,7 +107,7 @@ class FormArchive(Archive):
         self._rules += [elite.rule for elite in elites]
         self._fitness = np.append(self._fitness, [elite.fitness for elite in elites])
         fingerprints = fingerprints_of(elites)
-        self._known = np.concatenate([self._known, weighed(fingerprints)])
+        self._known = self._known.plus(fingerprints)
         unmet = fingerprints[[first_within(one, self._forms, FORM_RADIUS) < 0 for one in fingerprints]]
         self._forms = np.concatenate([self._forms, unmet[np.unique(cover(unmet))]])
 
@@ -134,7 +135,7 @@ class FormArchive(Archive):
         return len(self.elites) > _GROWTH * self._laid_out
 
     def known(self) -> Fingerprints:
-        return self._known
+        return self._known.plain
 
     def count_forms(self) -> int:
         return len(self._forms)

@@ -9,7 +9,7 @@ from leniarium.lenia.cores import on_every_core
 from leniarium.lenia.devices import Device, resolve_device
 from leniarium.lenia.engines.cpu.world import start_world
 from leniarium.lenia.pattern import Pattern, to_cells
-from leniarium.observe.forms import FINGERPRINT_SIZE, FORM_RADIUS, Fingerprints, cover, fingerprint, nearest
+from leniarium.observe.forms import FINGERPRINT_SIZE, Fingerprints, cover, fingerprint, nearest
 from leniarium.observe.moments import moments
 from leniarium.observe.richness import distinct_channels
 from leniarium.observe.stages import CPU, Stage
@@ -20,7 +20,7 @@ from leniarium.search.evaluation.ladder import climb
 from leniarium.search.evaluation.measuring import Grown, Measured, individual_of
 from leniarium.search.evaluation.plain import grow
 from leniarium.search.evaluation.screening import screen
-from leniarium.search.gate import Gate, weighed
+from leniarium.search.gate import Gate, Known
 from leniarium.search.individual import Candidate, Individual
 from leniarium.search.report import Batch, Outcome, Sighting
 from leniarium.search.samplers import PatchSampler
@@ -44,12 +44,12 @@ def evaluate_each(
     settings: Settings, seed: int, known: Fingerprints, candidates: Iterable[Candidate], device: Device
 ) -> Outcome:
     """`evaluate` for candidates that are still being made."""
-    trial, known = settings.evaluation, np.require(known, np.float32, ["C", "W"])
-    size, steps = settings.size, settings.steps
+    trial, size, steps = settings.evaluation, settings.size, settings.steps
+    forms = Known.under(trial if isinstance(trial, Ladder) else Ladder()).plus(known)
 
     def attempt(stage: Stage, candidate: Candidate) -> _Attempt:
         if isinstance(trial, Ladder):
-            gate = Gate(known, trial.novelty * FORM_RADIUS)
+            gate = Gate(forms)
             candidate, grown = climb(candidate, size, steps, gate, trial, stage)
             return _Attempt(candidate, grown, None if gate.met is None else (gate.met, candidate.rule))
         if isinstance(trial, Screen):
@@ -94,13 +94,9 @@ def warm_up() -> None:
     fingerprint(trace(start_world(genome.rule, cells, 256).record(2, 1), genome.rule.R), genome.rule, 1)
     moments(cells[0])
     distinct_channels(cells)
-    climb(
-        Candidate(key=1, generation=0, **genome._asdict()),
-        256,
-        150,
-        Gate(weighed(blank), 1.0),
-        Ladder(retries=0),
-    )
-    Gate(blank, 1.0).bars(blank[0])
+    trial = Ladder(retries=0)
+    gate = Gate(Known.under(trial).plus(blank))
+    climb(Candidate(key=1, generation=0, **genome._asdict()), 256, 150, gate, trial)
+    gate.bars(blank[0])
     drift(genome.rule)
     nearest(blank, blank[cover(blank)])

@@ -35,7 +35,7 @@ _REASONS = {
     End.PLAIN: PLAIN,
 }
 _COPIES = ((0.43, 1.15), (1.9, 1.22), (3.7, 1.1), (5.3, 1.15))
-"""Angles and scales, none of them the census's own. An animal whose mass wavers must pass all, others two."""
+"""Angles and scales, none of them the census's own."""
 _WAVER, _CREEP = 0.01, 0.04  # of the mass: its deviation, and its gain or loss over 250 steps
 _SHOWN, _SHOWN_LATE = 499, 23  # one reject in so many is kept for people to look at
 
@@ -59,7 +59,7 @@ def climb(
     if len(kernels) > 1 and not weights.any(axis=(1, 2)).all():  # one that covers no cell cannot be exported
         return candidate, PLAIN
     start = PLANS, kernels, weights, to_cells(np.ascontiguousarray(candidate.start)), size, limit
-    demands = trial.retries, rule.channels if trial.channels > 1 else 1, gate.known, gate.radius
+    demands = trial.retries, rule.channels if trial.channels > 1 else 1, gate.known, trial.haste
     # A device may see too late that a world has spread, and a reject that is shown must replay exactly.
     shown = candidate.key % _SHOWN == 0
     end, met, factor, look, world = screen(CPU if shown else stage, start, rule.R, rule.T, steps, *demands)
@@ -104,7 +104,7 @@ def _confirm(pattern: Pattern, look: Fingerprints, gate: Gate, trial: Ladder, st
         return Verdict(UNSTEADY)
     if stage.aside(partial(_is_plain, pattern, trial)):
         return Verdict(PLAIN)
-    copies = _COPIES[1 : None if first.masses.std() > _WAVER * first.masses.mean() else 2]
+    copies = _COPIES[1 : None if first.masses.std() > _WAVER * first.masses.mean() else trial.copies]
     for again in stage.map(lambda copy: verify(pattern, *copy, describe=False, stage=stage), copies):
         if again.fingerprint is None:
             return again

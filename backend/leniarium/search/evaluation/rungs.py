@@ -63,7 +63,7 @@ def _last_frame(device: Any, recording: Any) -> Any:
 
 @either
 def _attempt(
-    device: Any, world: Any, R: float, T: float, steps: int, channels: int, known: Any, radius: float
+    device: Any, world: Any, R: float, T: float, steps: int, channels: int, known: Any, haste: float
 ) -> Any:
     """How it ended and on which rung, the known form that it met or -1, and its last fingerprint."""
     age, look = 0, np.zeros(FINGERPRINT_SIZE, np.float32)
@@ -82,7 +82,7 @@ def _attempt(
         if life.unity.min() < 0.9:
             return End.SPLIT.value, rung, -1, look
         look = measure_fingerprint(life, R, T, _EVERY)
-        met = meet(look, known, radius)
+        met = meet(look, known, haste)
         if met >= 0:
             return End.KNOWN.value, rung, met, look
     return End.PASSED.value, len(_RUNGS), -1, look
@@ -98,7 +98,7 @@ def _screen(
     retries: int,
     channels: int,
     known: Any,
-    radius: float,
+    haste: float,
 ) -> Any:
     """Animals live between dying out and spreading, so one that does either is tried again with σ moved the
     other way.
@@ -110,7 +110,7 @@ def _screen(
             world = create(plans, kernels, weights, cells, size, limit)
         else:
             world = device.create((kernels, weights), cells, size, limit)
-        end, rung, met, look = _attempt(device, world, R, T, steps, channels, known, radius)
+        end, rung, met, look = _attempt(device, world, R, T, steps, channels, known, haste)
         if not retries or end not in (End.DIED.value, End.SPREAD.value):
             return end, met, factor, look, world
         wanted = _NUDGE if end == End.DIED else -_NUDGE
@@ -122,9 +122,9 @@ def _screen(
 
 @compiled
 def _screen_compiled(
-    start: Any, R: float, T: float, steps: int, retries: int, channels: int, known: Any, radius: float
+    start: Any, R: float, T: float, steps: int, retries: int, channels: int, known: Any, haste: float
 ) -> Any:
-    return _screen(None, start, R, T, steps, retries, channels, known, radius)
+    return _screen(None, start, R, T, steps, retries, channels, known, haste)
 
 
 def screen(stage: Stage, *arguments: Any) -> Any:
