@@ -115,7 +115,7 @@ def test_a_batch_shrinks_when_memory_runs_out(device):
 
 
 def test_a_lack_of_memory_for_one_world_and_any_other_fault_are_raised():
-    with pytest.raises(MemoryError, match="even one world"):
+    with pytest.raises(MemoryError, match="the smallest batch"):
         in_batches(lambda batch: torch.empty(2**60, dtype=torch.uint8), range(4), 4)
     with pytest.raises(RuntimeError, match="size"):
         in_batches(lambda batch: torch.ones(2) + torch.ones(3), range(4), 4)

@@ -5,6 +5,7 @@ import copy
 import numpy as np
 import pytest
 import torch
+from support.devices import CUDA
 
 from leniarium.lenia import cores
 from leniarium.lenia.pattern import Pattern, to_cells
@@ -12,7 +13,7 @@ from leniarium.observe.centring import profiles_of
 from leniarium.search.archives import Cvt
 from leniarium.search.archives.tessellation import tessellate
 from leniarium.search.breeding import seeded
-from leniarium.search.descriptors import PictureVae
+from leniarium.search.descriptors import PictureVae, picture_vae
 from leniarium.search.evaluation import appraise, evaluate
 from leniarium.search.fitness import MovementFitness
 from leniarium.search.fitness.life import Life
@@ -108,6 +109,32 @@ def test_training_in_shards_gives_the_loss_and_gradients_of_equation_3_2(rng):
     assert np.allclose(points, mean.detach(), atol=1e-5)
     for ours, theirs in zip(model.network.parameters(), network.parameters(), strict=True):
         assert (ours.grad - theirs.grad).norm() < 5e-3 * theirs.grad.norm()
+
+
+@pytest.mark.parametrize("place", ["cpu", pytest.param("cuda", marks=CUDA)])
+def test_a_vae_that_runs_out_of_memory_takes_the_same_step_in_smaller_shards(monkeypatch, rng, parent, place):
+    def exhaust(layer, inputs):
+        sizes.append(len(inputs[0]))
+        if sizes[-1] > room:
+            raise torch.OutOfMemoryError("CUDA out of memory")
+
+    monkeypatch.setattr(picture_vae, "_SHARD_CELLS", 2 * 32**2)
+    monkeypatch.setitem(picture_vae._BULK, place, 8)
+    roomy, cramped = (PictureVae(bfloat16=False).build(32, 0, place) for _ in range(2))
+    pictures, sizes, room = rng.random((16, 32, 32), np.float32), [], 5
+    cramped.network["up"].register_forward_pre_hook(exhaust)
+    (_, loss), (_, same) = (model.train(pictures, np.random.default_rng(1)) for model in (roomy, cramped))
+    assert (sizes[0], sizes[-4:]) == (16, [4] * 4)
+    assert same == pytest.approx(loss, rel=1e-3)
+    for ours, theirs in zip(cramped.network.parameters(), roomy.network.parameters(), strict=True):
+        assert (ours.grad - theirs.grad).norm() < 5e-3 * theirs.grad.norm()
+
+    room = 3
+    cramped.network["down"].register_forward_pre_hook(exhaust)
+    assert np.allclose(cramped.describe([parent] * 5), roomy.describe([parent] * 5), atol=1e-3)
+    room = 1
+    with pytest.raises(MemoryError, match="smallest batch"):
+        cramped.train(pictures, rng)
 
 
 def test_training_in_float32_gives_the_same_bits_on_one_core_and_on_several(monkeypatch):

@@ -2,6 +2,7 @@
 
 On a CPU the convolutions take a few pictures at a time, each such shard on one core. A shard's activations
 stay in the cache, and the gradients are summed in one order however many cores there are.
+A card takes larger shards, and halves them if its memory runs out.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -12,8 +13,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.utils.checkpoint import checkpoint
 
 from leniarium.lenia.cores import on_every_core
+from leniarium.lenia.engines.device.memory import shrinking
 from leniarium.lenia.pattern import place, to_cells
 from leniarium.search.descriptors.model import Points
 from leniarium.search.descriptors.settings import PictureVae
@@ -25,6 +28,8 @@ B = TypeVar("B")
 
 _WIDTH, _HIDDEN = 32, 256
 _SHARD_CELLS = 5 * 256 * 256
+_BULK = {"cpu": 1, "cuda": 20, "mps": 20}
+"""A shard holds this many times `_SHARD_CELLS`."""
 
 
 def network_for(size: int, latents: int) -> nn.ModuleDict:
@@ -58,7 +63,16 @@ class PictureModel(Trained):
         self.network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._settings, self._size = settings, size
         self._halved = settings.bfloat16 and _has_bfloat16(self.device)
-        self._shard = max(1, _SHARD_CELLS // size**2) * (1 if device == "cpu" else 20)
+        self._bulk = _BULK[self.device.type]
+
+    def _fitted(self, work: Callable[[int], B]) -> B:
+        """`work`, given how many pictures go in a shard. Shards that had to shrink stay that small."""
+
+        def attempt(bulk: int) -> B:
+            self._bulk = bulk
+            return work(bulk * max(1, _SHARD_CELLS // self._size**2))
+
+        return shrinking(attempt, self._bulk)
 
     def _each(self, function: Callable[[A], B], shards: Iterable[A]) -> list[B]:
         """A GPU takes them in turn. Threads would each hold a shard's activations, and plan cuDNN anew."""
@@ -82,12 +96,13 @@ class PictureModel(Trained):
     @one_thread()
     def describe(self, individuals: Sequence[Individual]) -> Points:
         @torch.no_grad()
-        def encode(at: int) -> Points:
-            pictures = self._tensor(self._pictures(individuals[at : at + self._shard]))
-            moments = self.network["encoder"](self._convolve("down", pictures))
+        def encode(shard: Sequence[Individual]) -> Points:
+            moments = self.network["encoder"](self._convolve("down", self._tensor(self._pictures(shard))))
             return np.asarray(moments[:, : self._settings.latents].cpu().numpy())
 
-        shards = self._each(encode, range(0, len(individuals), self._shard))
+        shards = self._fitted(
+            lambda n: self._each(encode, (individuals[at : at + n] for at in range(0, len(individuals), n)))
+        )
         return np.concatenate([np.empty((0, self._settings.latents), np.float32), *shards])
 
     def learn(
@@ -98,12 +113,31 @@ class PictureModel(Trained):
     @one_thread()
     def train(self, pictures: NDArray[np.float32], rng: np.random.Generator) -> tuple[Points, float]:
         """One step of Adam on (n, size, size) pictures. Gives their descriptors before it, and the loss."""
-        network, shards = self.network, torch.split(self._tensor(pictures), self._shard)
+        state = rng.bit_generator.state
+
+        def attempt(shard: int) -> tuple[Points, float]:
+            rng.bit_generator.state = state
+            return self._find_gradients(pictures, shard, rng)
+
+        result = self._fitted(attempt)
+        self.adam.step()
+        return result
+
+    def _look(self, shard: Tensor) -> Tensor:
+        """Every shard's activations wait for the backward pass. Short of memory, they are made again."""
+        if self._bulk == _BULK[self.device.type]:
+            return self._convolve("down", shard)
+        return cast(Tensor, checkpoint(self._convolve, "down", shard, use_reentrant=False))
+
+    def _find_gradients(
+        self, pictures: NDArray[np.float32], shard: int, rng: np.random.Generator
+    ) -> tuple[Points, float]:
+        network, shards = self.network, torch.split(self._tensor(pictures), shard)
         down, up = list(network["down"].parameters()), list(network["up"].parameters())
         self.adam.zero_grad()
 
-        encoded = self._each(lambda shard: self._convolve("down", shard), shards)
-        features = torch.cat([shard.detach() for shard in encoded]).requires_grad_()
+        encoded = self._each(self._look, shards)
+        features = torch.cat([part.detach() for part in encoded]).requires_grad_()
         moments = network["encoder"](features)
         latents, divergence = draw(moments, rng)
         penalty = self._settings.beta * (divergence.sum() + self._settings.gamma * divergence.var())
@@ -115,14 +149,13 @@ class PictureModel(Trained):
             error = binary_cross_entropy_with_logits(logits, pair[1], reduction="sum") / len(pictures)
             return error.detach(), *torch.autograd.grad(error, [seed, *up])
 
-        decoded = self._each(decode, zip(seeds.detach().split(self._shard), shards, strict=True))
+        decoded = self._each(decode, zip(seeds.detach().split(shard), shards, strict=True))
         errors, seed_gradients, *up_gradients = zip(*decoded, strict=True)
         torch.autograd.backward([seeds, penalty], [torch.cat(seed_gradients), None])
-        pairs = zip(encoded, torch.split(cast(Tensor, features.grad), self._shard), strict=True)
+        pairs = zip(encoded, torch.split(cast(Tensor, features.grad), shard), strict=True)
         down_gradients = zip(*self._each(lambda p: torch.autograd.grad(p[0], down, p[1]), pairs), strict=True)
         for weight, gradients in zip([*down, *up], [*down_gradients, *up_gradients], strict=True):
             weight.grad = torch.empty_like(weight).copy_(torch.stack(gradients).sum(dim=0))
-        self.adam.step()
         means = moments.detach()[:, : self._settings.latents].cpu().numpy()
         return means, (torch.stack(errors).sum() + penalty).item()
 

@@ -25,24 +25,30 @@ def room_on(place: str) -> int:
     return min(int(_SHARE * (torch.cuda.mem_get_info(place)[0] + idle)), _MOST_BYTES)
 
 
-def in_batches(work: Callable[[Sequence[A]], Sequence[B]], items: Sequence[A], most: int) -> list[B]:
-    """The results of `work` on slices of `most` items. Each time that memory runs out, slices are halved.
-
-    `work` must be able to start again.
-    """
-    results: list[B] = []
-    while len(results) < len(items):
-        batch = items[len(results) :][: max(most, 1)]
+def shrinking(work: Callable[[int], B], most: int) -> B:
+    """`work(most)`, with `most` halved each time that memory runs out. `work` must be able to start again."""
+    while True:
         try:
-            results += work(batch)
-            continue
+            return work(most)
         except (RuntimeError, MemoryError) as error:
             if isinstance(error, RuntimeError) and not any(symptom in str(error) for symptom in _SYMPTOMS):
                 raise
-            if len(batch) == 1:
-                raise MemoryError("the device has too little free memory for even one world") from error
-        most = len(batch) // 2
+            if most == 1:
+                raise MemoryError("the device has too little free memory for the smallest batch") from error
+        most //= 2
         torch.cuda.empty_cache()  # only now that the error, which holds the tensors, is gone
+
+
+def in_batches(work: Callable[[Sequence[A]], Sequence[B]], items: Sequence[A], most: int) -> list[B]:
+    """The results of `work` on slices of `most` items, or of as many as turn out to fit."""
+    results: list[B] = []
+
+    def attempt(count: int) -> Sequence[B]:
+        return work(items[len(results) :][:count])
+
+    while left := len(items) - len(results):
+        results += (done := shrinking(attempt, min(max(most, 1), left)))
+        most = len(done)
     return results
 
 
