@@ -100,7 +100,8 @@ class Service(Command):
         self.data_dir, self.port = Path(data_dir), free_port()
         self.data_dir.mkdir(parents=True, exist_ok=True)
         self.url = f"http://127.0.0.1:{self.port}"
-        self.client = httpx.Client(base_url=self.url, timeout=PATIENCE, trust_env=False)
+        brief = httpx.Limits(keepalive_expiry=1)  # uvicorn closes at 5 s, just when httpx would still reuse
+        self.client = httpx.Client(base_url=self.url, timeout=PATIENCE, limits=brief, trust_env=False)
         serve = ["serve", "--port", self.port, "--workers", workers, "--data-dir", self.data_dir, *arguments]
         super().__init__(self.data_dir / f"serve-{self.port}.log", serve, env)
 
