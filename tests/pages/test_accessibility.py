@@ -26,17 +26,18 @@ def settle(page):
     expect(page.locator(".busy")).to_have_count(0)
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
-def test_every_view_passes_axe_and_fits_the_window(new_page, served, views, serious_faults, scheme, width):
-    window = {"width": width, "height": 720}
-    page = new_page(served, color_scheme=scheme, viewport=window, reduced_motion="reduce")
-    faults = []
+def test_every_view_passes_axe_and_fits_the_window(new_page, served, views, serious_faults):
+    page, faults = new_page(served, reduced_motion="reduce"), []
     for view in views:
         page.goto(view)
-        settle(page)
-        faults += [(view, fault) for fault in serious_faults(page)]
-        if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
-            faults.append((view, "wider than the window"))
+        for scheme, width in (("dark", 360), ("light", 1280)):
+            page.emulate_media(color_scheme=scheme)
+            page.set_viewport_size({"width": width, "height": 720})
+            expect(page.locator("html")).to_have_attribute("data-theme", scheme)
+            settle(page)
+            faults += [(view, scheme, fault) for fault in serious_faults(page)]
+            if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+                faults.append((view, scheme, "wider than the window"))
     assert not faults
 
 
