@@ -8,7 +8,7 @@ import httpx
 import numpy as np
 import pytest
 import uvicorn
-from support.processes import wait_for
+from support.processes import BRIEF, wait_for
 
 import leniarium
 from leniarium.api.app import create_app
@@ -27,7 +27,7 @@ class Site(httpx.Client):
     """A client of the server, which can also stand in for a worker's commits."""
 
     def __init__(self, app, port):
-        super().__init__(base_url=f"http://127.0.0.1:{port}/api", timeout=300, trust_env=False)
+        super().__init__(base_url=f"http://127.0.0.1:{port}/api", timeout=300, limits=BRIEF, trust_env=False)
         self.app, self.origin = app, f"http://127.0.0.1:{port}"
         self.database, self._leases = app.state.services.database, {}
 

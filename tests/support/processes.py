@@ -16,6 +16,7 @@ import pytest
 
 LENIARIUM = str(Path(sys.executable).with_name("leniarium"))
 PATIENCE = 300  # seconds; the first worker of a fresh clone compiles the engine
+BRIEF = httpx.Limits(keepalive_expiry=1)  # uvicorn closes at 5 s, just when httpx would still reuse
 NO_CARD = {"CUDA_VISIBLE_DEVICES": ""}  # tests compare what a process finds with what the CPU does
 
 
@@ -100,8 +101,7 @@ class Service(Command):
         self.data_dir, self.port = Path(data_dir), free_port()
         self.data_dir.mkdir(parents=True, exist_ok=True)
         self.url = f"http://127.0.0.1:{self.port}"
-        brief = httpx.Limits(keepalive_expiry=1)  # uvicorn closes at 5 s, just when httpx would still reuse
-        self.client = httpx.Client(base_url=self.url, timeout=PATIENCE, limits=brief, trust_env=False)
+        self.client = httpx.Client(base_url=self.url, timeout=PATIENCE, limits=BRIEF, trust_env=False)
         serve = ["serve", "--port", self.port, "--workers", workers, "--data-dir", self.data_dir, *arguments]
         super().__init__(self.data_dir / f"serve-{self.port}.log", serve, env)
 
