@@ -108,6 +108,21 @@ def test_thesis_4_passes_through_every_phase_and_keeps_nothing_of_the_warm_up(sh
     assert min(search.archive.elites) >= 2 * THESIS["population"]
 
 
+def test_no_line_of_the_warm_up_takes_over_or_dies_out():
+    search = Search(load_settings("thesis-1", THESIS | {"warmup.generations": 8}), 1)
+    roots, lines, deaths = {}, [], 0
+    while search.generation < 0:
+        batch = search.ask()
+        roots |= {one.key: roots[one.parents[0]] if one.parents else one.key for one in batch.candidates}
+        lines.append({roots[one.key] for one in batch.candidates})
+        outcome = evaluate(search.settings, batch)
+        deaths += sum(one.category == "dead" for one in outcome.individuals)
+        search.tell([outcome])
+    assert deaths > THESIS["population"]
+    assert len(lines[1]) > 5
+    assert lines[-1] == lines[1]
+
+
 def test_discovered_elites_are_lasting_animals_of_different_forms(discovered):
     census = take_census(discovered.patterns)
     assert len(discovered.elites) > 100

@@ -17,7 +17,7 @@ from leniarium.search.individual import Candidate, Individual
 from leniarium.search.learning import Learner
 from leniarium.search.own import Own
 from leniarium.search.packing import pack, unpack
-from leniarium.search.parents import Parents
+from leniarium.search.parents import Parents, succeeded
 from leniarium.search.report import Batch, Outcome, Progress, Report
 from leniarium.search.settings import Settings
 from leniarium.search.state import State
@@ -110,7 +110,7 @@ class Search:
             loss = self.learner.pretrain(state.rounds, rng)
         elif self.generation < 0:
             _, loss = self.learner.learn(newcomers, [], rng)
-            nursery = tuple(one for one in newcomers if one.category != "dead") or nursery
+            nursery = succeeded(nursery, newcomers)[: self.settings.population]
         else:
             points, loss = self.learner.learn(newcomers, list(archive.elites.values()), rng)
             if newcomers or archive.elites:

@@ -17,8 +17,18 @@ from leniarium.search.state import State
 _KIN = 8  # elites that are favoured around each star
 
 
+def succeeded(nursery: Sequence[Individual], children: Sequence[Individual]) -> tuple[Individual, ...]:
+    """The warm-up's lines, a generation on. A line whose child died keeps its parent.
+
+    Were they to compete, one rule would take over, and a descriptor would have no differences to learn.
+    """
+    living = [child for child in children if child.category != "dead"]
+    replaced = {child.parents[0] for child in living if child.parents}
+    return *living, *(one for one in nursery if one.key not in replaced)
+
+
 class Parents:
-    """The elites. Until there are some, the warm-up's last generation, or else the founders."""
+    """The elites. Until there are some, each line of the warm-up in turn, or else each founder."""
 
     def __init__(
         self, settings: Settings, founders: Sequence[Individual], archive: Archive, learner: Learner
@@ -39,7 +49,7 @@ class Parents:
 
         def select(count: int) -> list[Individual]:
             if not archive.elites:
-                return [pool[i] for i in rng.integers(len(pool), size=count)]
+                return [pool[i] for i in np.resize(rng.permutation(len(pool)), count)]
             favoured = [kin[i] for i in rng.integers(len(kin), size=count // 2)] if kin else []
             return favoured + archive.select(count - len(favoured), rng)
 

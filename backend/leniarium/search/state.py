@@ -19,7 +19,7 @@ class State(Record):
     loss: float | None = None
     starred: tuple[int, ...] = ()
     nursery: tuple[Individual, ...] = ()
-    """The living of the last warm-up generation."""
+    """The last living individual of each line of the warm-up."""
     own: tuple[str, ...] = ()
     """The parts that are a user's own functions, which no checkpoint can hold."""
     model: SkipValidation[Arrays] = Field(default_factory=dict)
