@@ -55,6 +55,12 @@ def test_fitnesses_that_differ_or_are_random_give_way_to_the_common_quality(pres
     assert report.samples("exploitation")["a"] == [pytest.approx(math.log(10) / math.log(100))]
 
 
+def test_a_classed_animal_need_not_last():
+    found = made_up_findings([LOW] * 4, [1] * 4).model_copy(update={"lasting": np.arange(4) < 1})
+    report = report_of({"a": [found]})
+    assert (report.samples("animal"), report.samples("lasting")) == ({"a": [1]}, {"a": [0.25]})
+
+
 def test_a_curve_takes_each_runs_first_snapshot_past_a_mark():
     runs = [made_up_findings([LOW], [1], 100, shares) for shares in ((0.25, 0.5, 1), (0.5, 1))]
     curve = report_of({"a": runs}).curve("a")

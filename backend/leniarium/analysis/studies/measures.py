@@ -56,6 +56,12 @@ MEASURES = {
         _class_share("animal", "Animals", "higher"),
         _class_share("non-animal", "Non-animals"),
         _class_share("dead", "Dead"),
+        Measure(
+            key="lasting",
+            title="Lasting animals",
+            meaning="The share of the final archive that passes the census.",
+            share=True,
+        ),
         Measure(key="elites", title="Elites", meaning="The final archive or population.", better=None),
         Measure(key="evaluations", title="Evaluations", meaning="Warm-up included.", better=None),
         Measure(key="seconds", title="Seconds", meaning="Of searching, without the census.", better=None),
@@ -87,6 +93,7 @@ def measure(findings: Findings, own_fitness: bool, capacity: Niches) -> dict[str
         "exploitation": exploitation(niches_of(findings, own_fitness), capacity),
         "cells": findings.cells,
     }
-    for name, count in zip(CLASSES, classes.tolist(), strict=True):
+    counts = dict(zip(CLASSES, classes.tolist(), strict=True), lasting=int(findings.lasting.sum()))
+    for name, count in counts.items():
         values[name.replace("-", "_")] = count / len(findings.keys) if len(findings.keys) else None
     return {key: values[key] for key in MEASURES}

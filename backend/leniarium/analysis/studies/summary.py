@@ -11,7 +11,7 @@ from leniarium.search.individual import Record
 _GROUPS = {
     "comparison": ("In the common space", ("forms", "moving", "coverage", "qd_score")),
     "niches": ("Lehman and Stanley's measures", ("best", "sparsity", "exploitation")),
-    "archives": ("The archives", ("elites", "cells", "animal", "non_animal", "dead")),
+    "archives": ("The archives", ("elites", "cells", "animal", "non_animal", "dead", "lasting")),
     "curves": ("The cost", ("evaluations", "seconds")),
 }
 _PER_RUN = ("cells", "elites", "animal", "non_animal", "dead", "forms", "moving", "evaluations", "seconds")

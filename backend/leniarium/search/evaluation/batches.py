@@ -1,6 +1,6 @@
 """Evaluate a batch on every core, or on a device."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +35,22 @@ class _Attempt(NamedTuple):
     sighting: Sighting | None = None
 
 
+def _attempts_under(settings: Settings, known: Fingerprints) -> Callable[[Stage, Candidate], _Attempt]:
+    trial, size, steps = settings.evaluation, settings.size, settings.steps
+    if isinstance(trial, Plain):
+        return lambda _, candidate: _Attempt(candidate, grow(candidate, size, steps))
+    if isinstance(trial, Screen):
+        return lambda stage, candidate: _Attempt(candidate, screen(candidate, size, steps, stage))
+    forms = Known.under(trial).plus(known)
+
+    def attempt(stage: Stage, candidate: Candidate) -> _Attempt:
+        gate = Gate(forms)
+        candidate, grown = climb(candidate, size, steps, gate, trial, stage)
+        return _Attempt(candidate, grown, None if gate.met is None else (gate.met, candidate.rule))
+
+    return attempt
+
+
 def evaluate(settings: Settings, batch: Batch, device: str = "cpu") -> Outcome:
     """Grow and measure a batch, or a chunk of one."""
     return evaluate_each(settings, batch.seed, batch.known, batch.candidates, resolve_device(device))
@@ -45,16 +61,7 @@ def evaluate_each(
 ) -> Outcome:
     """`evaluate` for candidates that are still being made."""
     trial, size, steps = settings.evaluation, settings.size, settings.steps
-    forms = Known.under(trial if isinstance(trial, Ladder) else Ladder()).plus(known)
-
-    def attempt(stage: Stage, candidate: Candidate) -> _Attempt:
-        if isinstance(trial, Ladder):
-            gate = Gate(forms)
-            candidate, grown = climb(candidate, size, steps, gate, trial, stage)
-            return _Attempt(candidate, grown, None if gate.met is None else (gate.met, candidate.rule))
-        if isinstance(trial, Screen):
-            return _Attempt(candidate, screen(candidate, size, steps, stage))
-        return _Attempt(candidate, grow(candidate, size, steps))
+    attempt = _attempts_under(settings, known)
 
     def conclude(tried: _Attempt) -> tuple[Individual | None, Sighting | None]:
         if isinstance(tried.grown, str):
