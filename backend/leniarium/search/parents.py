@@ -28,7 +28,7 @@ def succeeded(nursery: Sequence[Individual], children: Sequence[Individual]) -> 
 
 
 class Parents:
-    """The elites. Until there are some, each line of the warm-up in turn, or else each founder."""
+    """The elites. Until there are some, each line of the warm-up in turn, or else the founders."""
 
     def __init__(
         self, settings: Settings, founders: Sequence[Individual], archive: Archive, learner: Learner
@@ -44,17 +44,20 @@ class Parents:
 
     def offspring(self, state: State, rng: np.random.Generator) -> Iterator[Genome]:
         archive, generation = self._archive, state.generation(self._settings)
-        pool = (state.nursery if generation < 0 else ()) or self._founders
+        lines = state.nursery if generation < 0 else ()
         kin = self._kin(set(state.starred)) if state.starred and archive.elites else []
 
         def select(count: int) -> list[Individual]:
+            if lines:
+                return [lines[i] for i in np.resize(rng.permutation(len(lines)), count)]
             if not archive.elites:
-                return [pool[i] for i in np.resize(rng.permutation(len(pool)), count)]
+                return [self._founders[i] for i in rng.integers(len(self._founders), size=count)]
             favoured = [kin[i] for i in rng.integers(len(kin), size=count // 2)] if kin else []
             return favoured + archive.select(count - len(favoured), rng)
 
         fresh = 0 if self._founders else max(self._settings.variation.fresh, archive.fresh)
-        genomes = breed(self._settings, select if pool or archive.elites else None, fresh, rng)
+        has_parents = lines or self._founders or archive.elites
+        genomes = breed(self._settings, select if has_parents else None, fresh, rng)
         founders = [Genome(one.rule, one.body, "founder", (one.key,)) for one in self._founders]
         return chain(founders, islice(genomes, len(founders), None)) if generation == 0 else genomes
 
