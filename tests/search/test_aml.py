@@ -1,6 +1,7 @@
 import random
 import subprocess
 import sys
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from leniarium.observe.census import take_census
 from leniarium.observe.centring import body_of
 from leniarium.search.aml import Search, reconstruct
 from leniarium.search.descriptors import DivergedError
-from leniarium.search.evaluation import appraise, evaluate
+from leniarium.search.evaluation import appraise, batches, evaluate
 from leniarium.search.packing import pack, unpack
 from leniarium.search.presets import load_settings
 from leniarium.search.report import Batch, Outcome
@@ -38,6 +39,10 @@ def finish(search):
     while not search.done:
         search.play()
     return search
+
+
+def genes(candidate):
+    return candidate.rule, candidate.start.tobytes()
 
 
 def contents(search):
@@ -66,6 +71,25 @@ def test_the_archive_is_the_same_through_restores_chunks_and_one_core(finished, 
         search.tell([unpack(Outcome, pack(evaluate(settings, chunk))) for chunk in chunks])
     assert len(search.archive.elites) > 5
     assert contents(search) == contents(finished)
+
+
+def test_a_twin_of_an_elite_is_not_grown_again_and_the_displaced_are_forgotten(monkeypatch):
+    grown, grow = [], batches.grow
+    monkeypatch.setattr(batches, "grow", lambda one, *how: grown.append(one.key) or grow(one, *how))
+    settings = load_settings("thesis-2", THESIS | {"archive.cells": 10})
+    search, twins, strangers = Search(settings, 7, device="cpu"), set(), set()
+    while not search.done:
+        elites = {genes(one) for one in search.archive.elites.values()}
+        batch = search.ask().candidates
+        counts = Counter(map(genes, batch))
+        twins |= {one.key for one in batch if genes(one) in elites}
+        if elites:
+            strangers |= {one.key for one in batch if genes(one) not in elites and counts[genes(one)] == 1}
+        search.play()
+    assert len(twins) > 10
+    assert not twins & set(grown)
+    assert strangers <= set(grown)
+    assert len(search._twins._lives) <= len(search.archive.elites)
 
 
 def test_another_seed_gives_another_archive_and_leaves_global_randomness_alone(finished):

@@ -13,6 +13,7 @@ from leniarium.limits import MAX_SEED
 from leniarium.search.breeding import seeded
 from leniarium.search.descriptors.model import Points
 from leniarium.search.evaluation.batches import evaluate_each
+from leniarium.search.evaluation.twins import Twins
 from leniarium.search.individual import Candidate, Individual
 from leniarium.search.learning import Learner
 from leniarium.search.own import Own
@@ -61,6 +62,7 @@ class Search:
         self.archive = settings.new_archive()
         self.archive.bounds = self.learner.bounds
         self._parents = Parents(settings, founders, self.archive, self.learner)
+        self._twins = Twins()
         self._starred: tuple[int, ...] = ()
         self._asked: Batch | None = None
         self._progress: Progress | None = None
@@ -93,7 +95,7 @@ class Search:
         known = self.archive.known()
         with seeded(rng := self._rng(0)):
             candidates, copies = tee(self._candidates(rng))
-            outcome = evaluate_each(self.settings, self.seed, known, candidates, self.device)
+            outcome = evaluate_each(self.settings, self.seed, known, candidates, self.device, self._twins)
         self._asked = Batch(seed=self.seed, candidates=tuple(copies), known=known)
         return self.tell([outcome])
 
@@ -121,6 +123,7 @@ class Search:
                 archive.settle(rng)
                 nursery = ()
 
+        self._twins.keep([*archive.elites, *(one.key for one in nursery)])
         counts = {"rounds": state.rounds + 1, "evaluations": state.evaluations + len(candidates)}
         news = {"loss": state.loss if loss is None else loss, "starred": self._starred, "nursery": nursery}
         self._state, self._asked, self._progress = state.model_copy(update=counts | news), None, None

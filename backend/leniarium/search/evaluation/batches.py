@@ -17,9 +17,10 @@ from leniarium.observe.traces import trace
 from leniarium.search.breeding import seeded
 from leniarium.search.evaluation.appraisal import appraise
 from leniarium.search.evaluation.ladder import climb
-from leniarium.search.evaluation.measuring import Grown, Measured, individual_of
+from leniarium.search.evaluation.measuring import Grown, Measured, individual_of, measured
 from leniarium.search.evaluation.plain import grow
 from leniarium.search.evaluation.screening import screen
+from leniarium.search.evaluation.twins import Twins
 from leniarium.search.gate import Gate, Known
 from leniarium.search.individual import Candidate, Individual
 from leniarium.search.report import Batch, Outcome, Sighting
@@ -35,10 +36,17 @@ class _Attempt(NamedTuple):
     sighting: Sighting | None = None
 
 
-def _attempts_under(settings: Settings, known: Fingerprints) -> Callable[[Stage, Candidate], _Attempt]:
+def _attempts_under(
+    settings: Settings, known: Fingerprints, twins: Twins
+) -> Callable[[Stage, Candidate], _Attempt]:
     trial, size, steps = settings.evaluation, settings.size, settings.steps
+
+    def live(candidate: Candidate) -> Measured | str:
+        grown = grow(candidate, size, steps)
+        return grown if isinstance(grown, str) else measured(grown, candidate.rule.R)
+
     if isinstance(trial, Plain):
-        return lambda _, candidate: _Attempt(candidate, grow(candidate, size, steps))
+        return lambda _, candidate: _Attempt(candidate, twins.life_of(candidate, live))
     if isinstance(trial, Screen):
         return lambda stage, candidate: _Attempt(candidate, screen(candidate, size, steps, stage))
     forms = Known.under(trial).plus(known)
@@ -53,15 +61,20 @@ def _attempts_under(settings: Settings, known: Fingerprints) -> Callable[[Stage,
 
 def evaluate(settings: Settings, batch: Batch, device: str = "cpu") -> Outcome:
     """Grow and measure a batch, or a chunk of one."""
-    return evaluate_each(settings, batch.seed, batch.known, batch.candidates, resolve_device(device))
+    return evaluate_each(settings, batch.seed, batch.known, batch.candidates, resolve_device(device), Twins())
 
 
 def evaluate_each(
-    settings: Settings, seed: int, known: Fingerprints, candidates: Iterable[Candidate], device: Device
+    settings: Settings,
+    seed: int,
+    known: Fingerprints,
+    candidates: Iterable[Candidate],
+    device: Device,
+    twins: Twins,
 ) -> Outcome:
     """`evaluate` for candidates that are still being made."""
     trial, size, steps = settings.evaluation, settings.size, settings.steps
-    attempt = _attempts_under(settings, known)
+    attempt = _attempts_under(settings, known, twins)
 
     def conclude(tried: _Attempt) -> tuple[Individual | None, Sighting | None]:
         if isinstance(tried.grown, str):

@@ -41,7 +41,7 @@ class Measured(NamedTuple):
     earlier: tuple[Profiles, ...] = ()
 
 
-def _measured(grown: Grown, R: float) -> Measured:
+def measured(grown: Grown, R: float) -> Measured:
     steps, previous, world = grown[:3]
     statistics = measure(previous, world)
     category = "animal" if grown.behaviour else classify(previous, world, R)
@@ -50,7 +50,7 @@ def _measured(grown: Grown, R: float) -> Measured:
 
 
 def individual_of(candidate: Candidate, grown: Grown | Measured, fitness: Fitness, seed: int) -> Individual:
-    found = _measured(grown, candidate.rule.R) if isinstance(grown, Grown) else grown
+    found = measured(grown, candidate.rule.R) if isinstance(grown, Grown) else grown
     single = None if found.fingerprint is None else found.body
     life = Life(candidate.rule, found.statistics, found.behaviour, found.earlier, single)
     rng = np.random.default_rng([seed, candidate.key])
