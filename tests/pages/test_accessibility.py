@@ -28,9 +28,11 @@ def settle(page):
 
 def test_every_view_passes_axe_and_fits_the_window(new_page, served, views, serious_faults):
     page, faults = new_page(served, reduced_motion="reduce"), []
+    looks = [("dark", 360), ("light", 1280)]
     for view in views:
+        looks.reverse()  # so that every other view is first loaded dark and narrow
         page.goto(view)
-        for scheme, width in (("dark", 360), ("light", 1280)):
+        for scheme, width in looks:
             page.emulate_media(color_scheme=scheme)
             page.set_viewport_size({"width": width, "height": 720})
             expect(page.locator("html")).to_have_attribute("data-theme", scheme)
