@@ -14,7 +14,7 @@ _GROUPS = {
     "archives": ("The archives", ("elites", "cells", "animal", "non_animal", "dead", "lasting")),
     "curves": ("The cost", ("evaluations", "seconds")),
 }
-_PER_RUN = ("cells", "elites", "animal", "non_animal", "dead", "forms", "moving", "evaluations", "seconds")
+_PER_RUN = (*_GROUPS["archives"][1], "forms", "moving", *_GROUPS["curves"][1])
 
 
 class Table(Record):
