@@ -65,7 +65,7 @@ def elites(ask):
 
 
 @pytest.fixture(scope="session")
-def orbium(served, ask):
+def orbium(served, ask, shared_data):
     """The catalogue's first animal, as an individual of the library."""
     added = served.client.post("/api/collections/catalogue/library", json={"indices": [0]}).raise_for_status()
     return ask(f"individuals/{added.json()['items'][0]['individual_id']}")

@@ -62,7 +62,7 @@ def test_near_duplicates_fold_into_one_form_that_opens(page, served, ask, orbium
     expect(page.get_by_role("article")).to_have_count(size)
 
 
-def test_a_long_gallery_holds_only_the_rows_in_view(page, ask):
+def test_a_long_gallery_holds_only_the_rows_in_view(page, ask, shared_data):
     catalogue = ask("collections/catalogue")
     page.goto("/library/catalogue")
     expect(page.get_by_role("article").first).to_contain_text(catalogue[0]["name"])

@@ -71,7 +71,7 @@ def test_its_kin_are_its_neighbours_and_its_line_of_ancestors(page, animal, ask)
         expect(line.last).to_contain_text(f"{change['before']} → {change['after']}")
 
 
-def test_orbium_is_not_new_and_stands_beside_its_likenesses(page, runs):
+def test_orbium_is_not_new_and_stands_beside_its_likenesses(page, runs, shared_data):
     page.goto("/library/catalogue")
     page.get_by_label("Name or code").fill("Orbium unicaudatus")
     page.get_by_role("button", name="Orbium unicaudatus", exact=True).click()
